@@ -7,6 +7,7 @@ import torch
 import tparse
 from tparse.chart import marginals
 from tparse.models import load_scorer
+from tparse.models.encoder import Base, Encoder
 from tparse.models.folder import NAMES, ModelFolder
 from tparse.models.network import NetworkScorer
 from tparse.models.small import SmallNetwork
@@ -90,3 +91,12 @@ def test_the_gpu_agrees_with_the_cpu(name):
 def test_a_missing_gpu_is_named():
     with pytest.raises(tparse.TparseError, match="no GPU"):
         load_scorer("default", "cuda")
+
+
+def test_the_encoder_at_a_few_places_is_the_whole_encoder_there():
+    encoder = Encoder(Base(layers=2, frozen=1)).eval()
+    rows = [encoder.pieces.encode(text) for text in (" The cat sat on the mat.", " It rained")]
+    ids, places = torch.from_numpy(encoder.pieces.padded(rows)), torch.tensor([[5, 0], [1, 3]])
+    narrow = encoder.at(ids, places)
+    whole = encoder(ids)[-1]
+    assert torch.allclose(narrow, whole[torch.tensor([[0], [1]]), places], atol=1e-4)

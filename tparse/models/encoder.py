@@ -1,6 +1,7 @@
 """A pretrained RoBERTa, cut short and adapted with LoRA."""
 
 from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -18,6 +19,9 @@ from tparse.errors import TparseError
 from tparse.models.pieces import Pieces
 
 Loaded = TypeVar("Loaded")
+
+_places: ContextVar[Tensor | None] = ContextVar("places", default=None)
+"""What `Encoder.at` was asked for in this thread."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,7 @@ class Encoder(nn.Module):
             dtype=torch.float32,
         )
         self.model = base.fetch(load).requires_grad_(base.rank == 0)
+        self.model.encoder.layer[-1].attention.output.register_forward_pre_hook(_narrow)
         self.width: int = self.model.config.hidden_size
         if base.rank and (adapted := list(range(base.frozen, base.layers))):
             maps = ["query", "key", "value", "dense"]
@@ -97,3 +102,18 @@ class Encoder(nn.Module):
         """The embeddings and then each layer's output, all (rows, pieces, width)."""
         mask = ids != self.pieces.pad
         return self.model(ids, attention_mask=mask, output_hidden_states=True).hidden_states
+
+    def at(self, ids: Tensor, places: Tensor) -> Tensor:
+        """The last layer's output at a few places of each row. Past its attention, no other is computed."""
+        earlier = _places.set(places)
+        try:
+            return self(ids)[-1]
+        finally:
+            _places.reset(earlier)
+
+
+def _narrow(_: nn.Module, inputs: tuple[Tensor, ...]) -> tuple[Tensor, ...]:
+    if (places := _places.get()) is None:
+        return inputs
+    rows = torch.arange(len(places), device=places.device)[:, None]
+    return tuple(states[rows, places] for states in inputs)

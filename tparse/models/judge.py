@@ -30,10 +30,10 @@ class Judge(nn.Module):
         """Logits, (questions, outputs)."""
         device = device_of(self)
         pieces, firsts, lasts = zip(*questions, strict=True)
-        states = self.encoder(torch.from_numpy(self.encoder.pieces.padded(pieces)).to(device))[-1]
-        first, last = torch.from_numpy(np.array([firsts, lasts]) + 1).to(device)
-        rows = torch.arange(len(questions), device=device)
-        return self.head(torch.cat([states[rows, first], states[rows, last] + states[:, 0]], 1).float())
+        ids = torch.from_numpy(self.encoder.pieces.padded(pieces)).to(device)
+        places = torch.from_numpy(np.array([firsts, lasts, [-1] * len(pieces)]).T + 1).to(device)
+        first, last, opening = self.encoder.at(ids, places).unbind(1)
+        return self.head(torch.cat([first, last + opening], 1).float())
 
     def ready(self, device: torch.device) -> Self:
         """Turn a trained judge into one that only answers, and does so quickly."""
