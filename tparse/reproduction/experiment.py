@@ -48,7 +48,8 @@ _AS_PUBLISHED = Recipe(
     each=10**9,
     repeats=1,
 )
-PRESETS = {"paper": Preset(_AS_PUBLISHED, _AS_PUBLISHED, True), "cpu": Preset(Recipe(), COLA, False)}
+_ON_TWO_CORES = Recipe(schedule=Schedule(rate=1e-3, batch_tokens=512), sentences=8_000, each=750)
+PRESETS = {"paper": Preset(_AS_PUBLISHED, _AS_PUBLISHED, True), "cpu": Preset(_ON_TWO_CORES, COLA, False)}
 
 
 @dataclass

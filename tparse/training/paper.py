@@ -33,20 +33,19 @@ SCHEMES = ("focused", "non-focused", "cola")
 
 @dataclass(frozen=True)
 class Recipe:
-    """A budget. The default one suits a CPU."""
+    """A budget. The default one suits a CPU, and made the shipped judge."""
 
     base: Base = field(default_factory=Base)
-    schedule: Schedule = field(default_factory=lambda: Schedule(rate=1e-3, batch_tokens=3072))
-    sentences: int = 32_000
+    schedule: Schedule = field(default_factory=lambda: Schedule(rate=1e-3, batch_tokens=1024))
+    sentences: int = 16_000
     """Non-focused: the most sentences."""
-    each: int = 3_000
+    each: int = 1_500
     """Focused: the most occurrences of a pro-form."""
     repeats: int = 3
     """Focused: the most times that a rarer pro-form's examples are used in an epoch."""
 
 
 COLA = Recipe(schedule=Schedule(epochs=4, rate=5e-4, batch_tokens=1024))
-SHIPPED = Recipe(schedule=Schedule(rate=1e-3, batch_tokens=1024), each=1_500)
 
 
 def train_paper(
@@ -98,9 +97,7 @@ def train_shipped(
     checkpoint: Path | None = None,
 ) -> None:
     """The model that ships as "paper": focused, on the full set."""
-    train_paper(
-        well_formed(sentences), "focused", load_probes("full"), output, device, seed, checkpoint, SHIPPED
-    )
+    train_paper(well_formed(sentences), "focused", load_probes("full"), output, device, seed, checkpoint)
 
 
 def train_on(
