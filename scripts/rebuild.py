@@ -13,13 +13,21 @@ from tparse.models.hardware import pick_device
 from tparse.probes import load_probes
 from tparse.text import Sentence, read
 from tparse.training import paper
-from tparse.training.corpus import gather, well_formed
+from tparse.training.corpus import gather, in_turn, well_formed
+from tparse.training.informal import informal_sentences
 from tparse.training.judges import JudgesRecipe, train_judges
 from tparse.training.parser import LargeRecipe, SmallRecipe, train_large, train_small
 from tparse.training.workspace import Workspace
 
 MODELS = ("judges", "large", "default", "paper")
 """Each of the first three learns from the one before."""
+INFORMAL_ROUNDS = 32
+
+
+def with_informal(sentences: list[Sentence], work: Workspace, seed: int) -> list[Sentence]:
+    """Two sentences in five are GPT-2's, while those last."""
+    given, written = iter(sentences), iter(gather([informal_sentences(INFORMAL_ROUNDS, seed, work)], seed))
+    return in_turn(given, written, given, written, given)
 
 
 def rebuild(name: str, sentences: list[Sentence], output: Path, work: Workspace, seed: int) -> None:
@@ -61,8 +69,12 @@ def main() -> None:
         files = sorted([*args.text.glob("*.txt"), *args.text.glob("*.txt.gz")])
         sources = [read(file, "tokens" if "tokenized" in file.name else "paragraphs") for file in files]
         sentences = gather(sources, args.seed)
+        work = Workspace(args.work, args.device)
         for name in sorted(args.only, key=MODELS.index):
-            rebuild(name, sentences, args.output, Workspace(args.work, args.device).within(name), args.seed)
+            text = (
+                sentences if name == "paper" else with_informal(sentences, work.within("informal"), args.seed)
+            )
+            rebuild(name, text, args.output, work.within(name), args.seed)
             print(f"wrote {args.output / name}", flush=True)
     except TparseError as error:
         sys.exit(f"rebuild: {error}")

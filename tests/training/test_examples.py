@@ -13,7 +13,7 @@ from tparse.training.corpus import gather, well_formed, with_more_speech
 from tparse.training.examples import negatives
 from tparse.training.lessons import Lesson
 from tparse.training.mining import find_occurrences
-from tparse.training.roughening import roughened
+from tparse.training.roughening import roughened, run_ons
 
 
 def forms(sentence):
@@ -93,3 +93,39 @@ def test_roughening_keeps_the_tree():
         "Long - term debts weigh on well - run firms .",
         "long-term debts weigh on well-run firms .",
     } < seen
+
+
+def taught(text, *spans):
+    [sentence] = split(text)
+    scores = np.zeros((len(sentence.words) + 1,) * 2, np.float16)
+    scores[*zip(*spans, strict=True)] = 5
+    return sentence, Lesson(scores, np.zeros(scores.shape, np.uint8))
+
+
+def phrases(sentence, lesson):
+    [tree] = best_trees(lesson.scores[None], [len(sentence.words)])
+    return {" ".join(sentence.forms[sentence.words[k]] for k in range(i, j)).lower() for i, j in tree[1:]}
+
+
+def test_lost_commas_and_apostrophes_keep_the_tree():
+    example = taught("Last week, we didn't pay rent.", (0, 2), (2, 7), (3, 7), (4, 7), (5, 7))
+    rng = random.Random(0)
+    found = {
+        rough.text: phrases(rough, lesson) for rough, lesson in (roughened(*example, rng) for _ in range(999))
+    }
+    assert found["Last week we didnt pay rent ."] == {
+        "last week",
+        "we didnt pay rent",
+        "didnt pay rent",
+        "pay rent",
+    }
+
+
+def test_a_run_on_keeps_the_trees_of_both_sentences():
+    examples = [taught("The oven broke.", (0, 2)), taught("We ate out.", (1, 3))]
+    joined = [run_on for seed in range(99) for run_on in run_ons(examples, 5, random.Random(seed))]
+    found = {sentence.text: phrases(sentence, lesson) for sentence, lesson in joined}
+    both = {"the oven", "the oven broke", "ate out", "we ate out"}
+    assert len(joined) == 99
+    assert found["We ate out , the oven broke ."] == both
+    assert found["The oven broke so we ate out ."] == both | {"so we ate out"}

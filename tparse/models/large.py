@@ -25,7 +25,7 @@ class Reader(nn.Module):
 
     def __init__(self, features: int, head: nn.Module) -> None:
         super().__init__()
-        self.token = nn.Sequential(nn.Linear(features, _TOKEN), nn.Dropout(0.5))
+        self.token = nn.Sequential(nn.Linear(features, _TOKEN), nn.Dropout(0.7))
         self.word = nn.Sequential(nn.Linear(3 * _TOKEN, _WORD), nn.LayerNorm(_WORD))
         self.head = head
 

@@ -26,15 +26,15 @@ from tparse.progress import progress
 from tparse.scoring import LABELS
 from tparse.text import Sentence
 from tparse.training.distillation import Batch
+from tparse.training.grafting import Anchored, Anchors, grafts
 from tparse.training.loop import Schedule, fit
 from tparse.training.losses import crf, label_loss, shared_marginals
 from tparse.training.mining import find_occurrences
 
-Anchors = dict[tuple[int, int], list[Probe]]
-"""The spans of one sentence's words at which probes occur."""
-
 BONUS = 3.0
-SHARPENING = 1.15
+SHARPENING = 1.08
+_POOL = 1.5
+"""The members draw their samples from so many times the occurrences that one of them takes."""
 
 
 def anchor(
@@ -42,39 +42,34 @@ def anchor(
     sentences: Sequence[Sentence],
     probes: Sequence[Probe],
     each: int,
+    most_grafts: int,
     schedule: Schedule,
 ) -> None:
-    """Train each member on its own sample of the sentences, with up to `each` for every probe."""
+    """Train each member on the grafts and on its own sample of the sentences, up to `each` for a probe."""
     anchors = _anchors(sentences, [probe for probe in probes if probe.kind == "inside"], network)
-    samples = [
-        _balanced(
-            anchors,
-            random.Random(f"{schedule.seed} {number}").sample(range(len(anchors)), len(anchors)),
-            each,
-        )
-        for number in range(len(network.members))
-    ]
-    if not (used := sorted(set().union(*samples))):
+    pool = [Anchored(sentences[k], anchors[k]) for k in _balanced(anchors, range(len(anchors)), each * _POOL)]
+    if not pool:
         raise TparseError("no inside probe of the judges occurs in the text; give more text")
-    features = dict(zip(used, _features(network, [sentences[k] for k in used]), strict=True))
+    rng = random.Random(schedule.seed)
+    examples = pool + grafts(pool, network.encoder.pieces.forms, most_grafts, rng)
+    anchors = [example.anchors for example in examples]
+    features = _features(network, [example.sentence for example in examples])
 
-    def batches(sample: Sequence[int]) -> list[Batch]:
+    def batches(sample: Sequence[int], schedule: Schedule) -> list[Batch]:
         groups = by_length([len(features[k][0]) for k in sample], schedule.batch_tokens)
         counts = Counter(probe.name for k in sample for probes in anchors[k].values() for probe in probes)
         return [
             _batch([features[sample[k]] for k in g], [anchors[sample[k]] for k in g], counts) for g in groups
         ]
 
-    for member, sample in zip(network.members, samples, strict=True):
-        fit(member, batches(sample), partial(_tree_loss, member), schedule, "Learning where probes occur")
-    naming = replace(schedule, decay=Schedule.decay)
-    fit(
-        network.namer,
-        batches(used),
-        partial(_naming_loss, network.namer),
-        naming,
-        "Learning the probes' labels",
-    )
+    natural, grafted = range(len(pool)), range(len(pool), len(examples))
+    for member in network.members:
+        sample = [*_balanced(anchors, rng.sample(natural, len(natural)), each), *grafted]
+        own = replace(schedule, seed=rng.getrandbits(32))
+        fit(member, batches(sample, own), partial(_tree_loss, member), own, "Learning where probes occur")
+    naming = Schedule(epochs=2 * schedule.epochs, seed=schedule.seed)
+    loss = partial(_naming_loss, network.namer)
+    fit(network.namer, batches(natural, naming), loss, naming, "Learning the probes' labels")
 
 
 def _anchors(sentences: Sequence[Sentence], probes: Sequence[Probe], network: LargeNetwork) -> list[Anchors]:
@@ -86,7 +81,7 @@ def _anchors(sentences: Sequence[Sentence], probes: Sequence[Probe], network: La
     return anchors
 
 
-def _balanced(anchors: Sequence[Anchors], order: Sequence[int], each: int) -> list[int]:
+def _balanced(anchors: Sequence[Anchors], order: Sequence[int], each: float) -> list[int]:
     """The sentences, in that order, that hold a probe which has not yet been seen in `each` of them."""
     seen: Counter[str] = Counter()
     chosen = []

@@ -19,9 +19,7 @@ def gather(sources: Iterable[Iterable[Sentence]], seed: int) -> list[Sentence]:
     Any prefix is therefore as even a mixture as the sources allow.
     """
     rng = random.Random(seed)
-    samples = [_sample(source, rng) for source in sources]
-    sentences = [sentence for sentence in chain.from_iterable(zip_longest(*samples)) if sentence]
-    if not sentences:
+    if not (sentences := in_turn(*(_sample(source, rng) for source in sources))):
         raise TparseError(f"the text has no sentence of 3 words to {MOST_TOKENS} tokens; check --input")
     return sentences
 
@@ -62,4 +60,9 @@ def with_more_speech(sentences: Sequence[Sentence]) -> list[Sentence]:
     """
     spoken = [sentence for sentence in sentences if not _SPEECH.isdisjoint(sentence.forms)]
     rest = iter([sentence for sentence in sentences if _SPEECH.isdisjoint(sentence.forms)])
-    return [sentence for sentence in chain.from_iterable(zip_longest(rest, rest, rest, spoken)) if sentence]
+    return in_turn(rest, rest, rest, spoken)
+
+
+def in_turn(*sources: Iterable[Sentence]) -> list[Sentence]:
+    """One from each until all are spent. An iterator that is given twice has two turns."""
+    return [sentence for sentence in chain.from_iterable(zip_longest(*sources)) if sentence]

@@ -22,7 +22,7 @@ from tparse.training.export import export
 from tparse.training.lessons import lessons
 from tparse.training.loop import Schedule
 from tparse.training.review import reviewed
-from tparse.training.roughening import roughened
+from tparse.training.roughening import roughened, run_ons
 from tparse.training.slimming import SOURCE, slimmed
 from tparse.training.workspace import Workspace
 
@@ -33,11 +33,12 @@ _SAMPLES = 400
 @dataclass(frozen=True)
 class LargeRecipe:
     base: Base = Base(frozen=8)
-    members: int = 6
-    anchored: int = 14_000
+    members: int = 10
+    anchored: int = 200_000
     """The most sentences that are searched for the probes' occurrences."""
-    each: int = 300
-    anchoring: Schedule = Schedule(rate=1.2e-3, batch_tokens=700, warmup=0.1, decay=3.0)
+    each: int = 220
+    grafts: int = 3_200
+    anchoring: Schedule = Schedule(rate=3e-3, batch_tokens=1400, warmup=0.1, decay=0.3)
     reviewed: int = 6_000
     """The most sentences whose doubtful spans are judged."""
     revising: Schedule = Schedule(rate=8e-4, batch_tokens=700, warmup=0.1, decay=1.0)
@@ -55,6 +56,8 @@ class SmallRecipe:
     sentences: int = 120_000
     reviewed: int = 0
     """How many of them the judges review first."""
+    run_ons: float = 0.1
+    """How many are added by joining two, for each of the sentences."""
     schedule: Schedule = Schedule(epochs=3, rate=6e-4, batch_tokens=1000)
     loss: str = "crf"
     calibration: tuple[float, float] = (0.55, 0.75)
@@ -95,10 +98,10 @@ def train_large(
             probes = from_table(folder.manifest["probes"])
         torch.manual_seed(recipe.anchoring.seed)
         network = LargeNetwork(recipe.base, recipe.members).to(device)
-        anchor(network, sentences[: recipe.anchored], probes, recipe.each, recipe.anchoring)
+        anchor(network, sentences[: recipe.anchored], probes, recipe.each, recipe.grafts, recipe.anchoring)
         network.save(anchored, settings)
 
-    sentences = (sentences[recipe.anchored :] or sentences)[: recipe.reviewed]
+    sentences = sentences[: recipe.reviewed]
     first = lessons(str(anchored), sentences, work.within("first"))
     revised = reviewed(judges, sentences, first, work.within("verdicts"))
     network = LargeNetwork.load(ModelFolder.open(anchored)).to(device)
@@ -121,7 +124,9 @@ def train_small(
     if count := recipe.reviewed:
         taught[:count] = reviewed(judges, sentences[:count], taught[:count], work.within("review"))
     rng = random.Random(recipe.schedule.seed)
-    pairs = [roughened(sentence, lesson, rng) for sentence, lesson in zip(sentences, taught, strict=True)]
+    pairs = list(zip(sentences, taught, strict=True))
+    pairs += run_ons(pairs, round(recipe.run_ons * len(pairs)), rng)
+    pairs = [roughened(sentence, lesson, rng) for sentence, lesson in pairs]
     sentences, taught = [sentence for sentence, _ in pairs], [lesson for _, lesson in pairs]
 
     torch.manual_seed(recipe.schedule.seed)
