@@ -16,17 +16,19 @@ from tparse.training import paper
 from tparse.training.corpus import gather, in_turn, well_formed
 from tparse.training.informal import informal_sentences
 from tparse.training.judges import JudgesRecipe, train_judges
-from tparse.training.parser import LargeRecipe, SmallRecipe, train_large, train_small
+from tparse.training.parser import FINISHING, LargeRecipe, SmallRecipe, train_large, train_small
 from tparse.training.workspace import Workspace
 
 MODELS = ("judges", "large", "default", "paper")
 """Each of the first three learns from the one before."""
-INFORMAL_ROUNDS = 32
+INFORMAL_ROUNDS = {"judges": 32, "large": 32, "default": 64}
 
 
-def with_informal(sentences: list[Sentence], work: Workspace, seed: int) -> list[Sentence]:
+def with_informal(sentences: list[Sentence], rounds: int, work: Workspace, seed: int) -> list[Sentence]:
     """Two sentences in five are GPT-2's, while those last."""
-    given, written = iter(sentences), iter(gather([informal_sentences(INFORMAL_ROUNDS, seed, work)], seed))
+    if not rounds:
+        return sentences
+    given, written = iter(sentences), iter(gather([informal_sentences(rounds, seed, work)], seed))
     return in_turn(given, written, given, written, given)
 
 
@@ -40,9 +42,11 @@ def rebuild(name: str, sentences: list[Sentence], output: Path, work: Workspace,
     elif name == "large":
         train_large(sentences, judges, output / name, LargeRecipe().seeded(seed), work)
     elif name == "default":
-        small = SmallRecipe()
-        small = replace(small, schedule=replace(small.schedule, seed=seed))
-        train_small(sentences, large, judges, None, output / name, small, work)
+        draft = work.folder / "draft"
+        train_small(sentences, large, None, draft, SmallRecipe().seeded(seed), work)
+        train_small(
+            sentences, large, str(draft), output / name, FINISHING.seeded(seed), work.within("finish")
+        )
     else:
         paper.train_shipped(sentences, output / name, device, seed, work.folder / "judge.safetensors")
 
@@ -71,9 +75,7 @@ def main() -> None:
         sentences = gather(sources, args.seed)
         work = Workspace(args.work, args.device)
         for name in sorted(args.only, key=MODELS.index):
-            text = (
-                sentences if name == "paper" else with_informal(sentences, work.within("informal"), args.seed)
-            )
+            text = with_informal(sentences, INFORMAL_ROUNDS.get(name, 0), work.within("informal"), args.seed)
             rebuild(name, text, args.output, work.within(name), args.seed)
             print(f"wrote {args.output / name}", flush=True)
     except TparseError as error:

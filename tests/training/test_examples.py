@@ -11,7 +11,7 @@ from tparse.probes.files import from_table
 from tparse.text import Sentence, split
 from tparse.training.corpus import gather, well_formed, with_more_speech
 from tparse.training.examples import negatives
-from tparse.training.lessons import Lesson
+from tparse.training.lessons import Lesson, favouring_commas
 from tparse.training.mining import find_occurrences
 from tparse.training.roughening import roughened, run_ons
 
@@ -129,3 +129,9 @@ def test_a_run_on_keeps_the_trees_of_both_sentences():
     assert len(joined) == 99
     assert found["We ate out , the oven broke ."] == both
     assert found["The oven broke so we ate out ."] == both | {"so we ate out"}
+
+
+def test_only_spans_that_hold_a_comma_are_favoured():
+    sentence, lesson = taught("Ann, a nurse, left.", (1, 3))
+    gained = favouring_commas(sentence, lesson, 1).scores - lesson.scores
+    assert np.argwhere(gained).tolist() == [[0, 2], [0, 3], [0, 4], [1, 4], [2, 4]]

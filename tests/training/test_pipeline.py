@@ -61,7 +61,7 @@ def test_judges_teach_a_large_model_which_teaches_a_small_one(judges, sentences,
     recipe = parser.LargeRecipe(Base(layers=2, frozen=2), members=2, anchoring=quick, reviewed=40)
     parser.train_large(sentences, judges, large, recipe, work)
     tiny = parser.SmallRecipe(Size(layers=1, heads=4, hidden=64, edge=32), schedule=quick)
-    parser.train_small(sentences, str(large), judges, None, small, tiny, work)
+    parser.train_small(sentences, str(large), None, small, tiny, work)
     for model in (large, small):
         assert {"The young baker", "the red lamp", "at noon"} <= phrases(model)
 

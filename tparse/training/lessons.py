@@ -29,6 +29,14 @@ def lessons(teacher: str, sentences: Sequence[Sentence], work: Workspace) -> lis
     return [lesson for block, shard in shards for lesson in _unpack(shard, block)]
 
 
+def favouring_commas(sentence: Sentence, lesson: Lesson, bonus: float) -> Lesson:
+    """The lesson, with a bonus for each span that holds a comma."""
+    commas = np.cumsum([form == "," for form in sentence.forms])[sentence.words]
+    scores = lesson.scores.copy()
+    scores[:-1, 1:] += np.float16(bonus) * (commas > commas[:, None])
+    return Lesson(scores, lesson.labels)
+
+
 def _teach(scorer: SpanScorer, sentences: Sequence[Sentence]) -> bytes:
     """The sentences' charts, flattened and joined."""
     taught = {}

@@ -19,7 +19,7 @@ from tparse.training.anchoring import anchor
 from tparse.training.corpus import well_formed, with_more_speech
 from tparse.training.distillation import distil
 from tparse.training.export import export
-from tparse.training.lessons import lessons
+from tparse.training.lessons import Lesson, favouring_commas, lessons
 from tparse.training.loop import Schedule
 from tparse.training.review import reviewed
 from tparse.training.roughening import roughened, run_ons
@@ -42,7 +42,7 @@ class LargeRecipe:
     reviewed: int = 6_000
     """The most sentences whose doubtful spans are judged."""
     revising: Schedule = Schedule(rate=8e-4, batch_tokens=700, warmup=0.1, decay=1.0)
-    calibration: tuple[float, float] = (0.22, 0.85)
+    calibration: tuple[float, float] = (0.41, 1.0)
 
     def seeded(self, seed: int) -> "LargeRecipe":
         return replace(
@@ -53,18 +53,28 @@ class LargeRecipe:
 @dataclass(frozen=True)
 class SmallRecipe:
     size: Size = Size()
-    sentences: int = 120_000
-    reviewed: int = 0
-    """How many of them the judges review first."""
+    sentences: int = 160_000
+    own_weight: float = 0.0
+    """How much the starting model's own charts count, beside the teacher's."""
+    comma_bonus: float = 0.0
+    """Added to the taught score of each span that holds a comma."""
     run_ons: float = 0.1
     """How many are added by joining two, for each of the sentences."""
     schedule: Schedule = Schedule(epochs=3, rate=6e-4, batch_tokens=1000)
     loss: str = "crf"
-    calibration: tuple[float, float] = (0.55, 0.75)
+    calibration: tuple[float, float] = (0.66, 0.98)
 
+    def seeded(self, seed: int) -> "SmallRecipe":
+        return replace(self, schedule=replace(self.schedule, seed=seed))
+
+
+FINISHING = SmallRecipe(
+    sentences=40_000, comma_bonus=0.6, run_ons=0.03, schedule=Schedule(rate=2e-4, batch_tokens=1000)
+)
+"""The default model's last step. A small network finds fewer spans with commas than its teacher does."""
 
 ADAPTATION = SmallRecipe(
-    sentences=20_000, reviewed=4_000, schedule=Schedule(epochs=4, rate=2e-4, batch_tokens=500)
+    sentences=20_000, own_weight=1.5, schedule=Schedule(epochs=6, rate=2e-4, batch_tokens=500)
 )
 """Sized to take under 20 minutes on two cores, however much text there is."""
 
@@ -82,7 +92,7 @@ def train_parser(
     if judges:
         teacher = str(work.folder / "large")
         train_large(sentences, judges, Path(teacher), LargeRecipe().seeded(recipe.schedule.seed), work)
-    train_small(sentences, teacher, judges or "judges", start, output, recipe, work)
+    train_small(sentences, teacher, start, output, recipe, work)
 
 
 def train_large(
@@ -112,7 +122,6 @@ def train_large(
 def train_small(
     sentences: Sequence[Sentence],
     teacher: str,
-    judges: str,
     start: str | None,
     output: Path,
     recipe: SmallRecipe,
@@ -121,10 +130,17 @@ def train_small(
     """Distil a teacher into a small model: a new one, or a copy of the model `start`."""
     sentences = with_more_speech(sentences)[: recipe.sentences]
     taught = lessons(teacher, sentences, work.within("lessons"))
-    if count := recipe.reviewed:
-        taught[:count] = reviewed(judges, sentences[:count], taught[:count], work.within("review"))
+    if start and recipe.own_weight:
+        own = lessons(start, sentences, work.within("own"))
+        taught = [
+            Lesson(lesson.scores + recipe.own_weight * kept.scores, lesson.labels)
+            for lesson, kept in zip(taught, own, strict=True)
+        ]
     rng = random.Random(recipe.schedule.seed)
-    pairs = list(zip(sentences, taught, strict=True))
+    pairs = [
+        (sentence, favouring_commas(sentence, lesson, recipe.comma_bonus))
+        for sentence, lesson in zip(sentences, taught, strict=True)
+    ]
     pairs += run_ons(pairs, round(recipe.run_ons * len(pairs)), rng)
     pairs = [roughened(sentence, lesson, rng) for sentence, lesson in pairs]
     sentences, taught = [sentence for sentence, _ in pairs], [lesson for _, lesson in pairs]

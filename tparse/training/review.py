@@ -16,7 +16,7 @@ from tparse.training.workspace import Workspace
 
 _DOUBT = 0.1
 """A span is judged if its marginal is further than this from both 0 and 1: about six a sentence."""
-_WEIGHT = 0.9
+_WEIGHT = 0.4
 
 
 def reviewed(
