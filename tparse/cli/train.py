@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         kinds.add_parser("parser", help="train a small one-pass parser, or adapt one to your text")
     )
     small.add_argument(
-        "--judges", metavar="M", help="whose probes and verdicts teach it (default: the shipped ones)"
+        "--judges", metavar="M", help="whose probes and verdicts teach it (default: the model large does)"
     )
     small.add_argument(
         "--from", dest="start", metavar="M", help="a small model to go on from, such as default"

@@ -78,7 +78,8 @@ class Encoder(nn.Module):
             dtype=torch.float32,
         )
         self.model = base.fetch(load).requires_grad_(base.rank == 0)
-        self.model.encoder.layer[-1].attention.output.register_forward_pre_hook(_narrow)
+        last = self.model.get_submodule(f"encoder.layer.{base.layers - 1}.attention.output")
+        last.register_forward_pre_hook(_narrow)
         self.width: int = self.model.config.hidden_size
         if base.rank and (adapted := list(range(base.frozen, base.layers))):
             maps = ["query", "key", "value", "dense"]

@@ -33,7 +33,7 @@ def run_ons(taught: Sequence[Taught], count: int, rng: random.Random) -> list[Ta
         and sentence.forms[-1] == "."
         and sentence.forms[0] not in _OPENERS
     ]
-    pairs = (_joined(*rng.sample(short, 2), rng.choice(_LINKS)) for _ in range(min(count, len(short) // 2)))
+    pairs = (_joined(rng.sample(short, 2), rng.choice(_LINKS)) for _ in range(min(count, len(short) // 2)))
     return list(filter(_fits, pairs))
 
 
@@ -47,7 +47,7 @@ def roughened(sentence: Sentence, lesson: Lesson, rng: random.Random) -> Taught:
             rough = _with_word_cut(rough, word)
         elif closing and forms[token] in _CLITICS and word > 0 and len(rough.scores) > 3:
             forms[token - 1 : token + 1] = [forms[token - 1] + forms[token].replace("'", ""), ""]
-            rough = Lesson(*(np.delete(np.delete(chart, word, 0), word, 1) for chart in rough))
+            rough = Lesson._make(np.delete(np.delete(chart, word, 0), word, 1) for chart in rough)
     dropped = ("", ",") if rng.random() < 0.1 else ("",)
     forms = [form for form in forms if form not in dropped]
     if case < 0.16:
@@ -63,9 +63,9 @@ def _fits(taught: Taught) -> bool:
     return len(taught[0].words) + 1 == len(taught[1].scores)
 
 
-def _joined(first: Taught, second: Taught, link: str) -> Taught:
+def _joined(pair: Sequence[Taught], link: str) -> Taught:
     """Each keeps its tree, and a conjunction goes with the second."""
-    (left, own), (right, other) = first, second
+    (left, own), (right, other) = pair
     opening = right.forms[0] if right.forms[0] == "I" else right.forms[0].lower()
     sentence = Sentence.from_tokens([*left.forms[:-1], *link.split(), opening, *right.forms[1:]])
     middle, start = len(left.words), len(left.words) + link[-1].isalpha()
