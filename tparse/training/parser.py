@@ -137,10 +137,9 @@ def train_small(
             for lesson, kept in zip(taught, own, strict=True)
         ]
     rng = random.Random(recipe.schedule.seed)
-    pairs = [
-        (sentence, favouring_commas(sentence, lesson, recipe.comma_bonus))
-        for sentence, lesson in zip(sentences, taught, strict=True)
-    ]
+    pairs = list(zip(sentences, taught, strict=True))
+    if bonus := recipe.comma_bonus:
+        pairs = [(sentence, favouring_commas(sentence, lesson, bonus)) for sentence, lesson in pairs]
     pairs += run_ons(pairs, round(recipe.run_ons * len(pairs)), rng)
     pairs = [roughened(sentence, lesson, rng) for sentence, lesson in pairs]
     sentences, taught = [sentence for sentence, _ in pairs], [lesson for _, lesson in pairs]
