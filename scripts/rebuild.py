@@ -10,13 +10,13 @@ from tparse.cli.options import add_device_option
 from tparse.errors import TparseError
 from tparse.models.folder import SHIPPED
 from tparse.models.hardware import pick_device
+from tparse.paper import schemes
 from tparse.probes import load_probes
 from tparse.text import Sentence, read
-from tparse.training import paper
+from tparse.training.augment.informal import informal_sentences
 from tparse.training.corpus import gather, in_turn, well_formed
-from tparse.training.informal import informal_sentences
-from tparse.training.judges import JudgesRecipe, train_judges
-from tparse.training.parser import FINISHING, LargeRecipe, SmallRecipe, train_large, train_small
+from tparse.training.judges.contrast import JudgesRecipe, train_judges
+from tparse.training.recipes import FINISHING, LargeRecipe, SmallRecipe, train_large, train_small
 from tparse.training.workspace import Workspace
 
 MODELS = ("judges", "large", "default", "paper")
@@ -48,7 +48,7 @@ def rebuild(name: str, sentences: list[Sentence], output: Path, work: Workspace,
             sentences, large, str(draft), output / name, FINISHING.seeded(seed), work.within("finish")
         )
     else:
-        paper.train_shipped(sentences, output / name, device, seed, work.folder / "judge.safetensors")
+        schemes.train_shipped(sentences, output / name, device, seed, work.folder / "judge.safetensors")
 
 
 def main() -> None:

@@ -12,11 +12,11 @@ from evalb.treebank import tree_files
 from tparse.cli.options import add_device_option, add_input_options, positive_int
 from tparse.errors import TparseError
 from tparse.pairwise import Pair, draw_pairs
-from tparse.reproduction import published, tables
-from tparse.reproduction.experiment import JUDGES, PRESETS, Experiment, Preset, digest
+from tparse.paper import published, tables
+from tparse.paper.experiment import JUDGES, PRESETS, Experiment, Preset, digest
+from tparse.paper.schemes import Recipe
 from tparse.text import Sentence, read
 from tparse.training.corpus import gather, well_formed
-from tparse.training.paper import Recipe
 
 
 def arguments(argv: Sequence[str] | None) -> argparse.Namespace:

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 from tparse.errors import TparseError
 
 if TYPE_CHECKING:
-    from tparse.parse import Alternative, Parse, Span
     from tparse.parser import Parser
+    from tparse.trees.parse import Alternative, Parse, Span
 
 __all__ = ["Alternative", "Parse", "Parser", "Span", "TparseError", "load"]
 
-_HOMES = {"Alternative": "parse", "Parse": "parse", "Span": "parse", "Parser": "parser"}
+_HOMES = {"Alternative": "trees.parse", "Parse": "trees.parse", "Span": "trees.parse", "Parser": "parser"}
 
 # Unless this is set before it starts, ONNX Runtime reports its use to Microsoft over the network.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 import numpy as np
 from numpy.typing import NDArray
 
-from tparse import windows
-from tparse.batching import by_length
+from tparse.batches import by_length
 from tparse.chart import log_marginals
+from tparse.decoding import windows
 from tparse.scoring import WINDOW, Charts, SpanScorer
 from tparse.text import Sentence
 

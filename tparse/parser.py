@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
-from tparse.batching import BLOCK_TOKENS, in_blocks
 from tparse.charting import Scored, scoring_pool, start_scoring
 from tparse.decoding import Options, decode
 from tparse.errors import TparseError
-from tparse.parse import Parse
 from tparse.scoring import SpanScorer
 from tparse.text import Sentence, split
+from tparse.text.blocks import BLOCK_TOKENS, in_blocks
+from tparse.trees.parse import Parse
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import tparse
-from tparse.batching import by_length
+from tparse.batches import by_length
 from tparse.chart import best_trees, k_best_trees, log_marginals, log_partitions, marginals
 
 LENGTHS = [7, 2, 0, 5, 1, 3, 8, 4, 6] * 3

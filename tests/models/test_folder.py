@@ -11,9 +11,8 @@ import torch
 
 import tparse
 from tparse import TparseError
-from tparse.models import folder as folders
 from tparse.models.folder import MANIFEST, SHIPPED, ModelFolder, write_folder
-from tparse.models.small import SmallNetwork
+from tparse.models.small.network import SmallNetwork
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "model-format-1"
 
@@ -65,7 +64,7 @@ def test_a_failed_write_leaves_the_old_model(tmp_path, monkeypatch):
     def full(descriptor):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(folders.os, "fsync", full)
+    monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(OSError):
         write_folder(tmp_path / "model", "small", {}, {"a": b"new"})
     assert ModelFolder.open(tmp_path / "model").read("a") == b"old" and os.listdir(tmp_path) == ["model"]

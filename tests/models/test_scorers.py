@@ -9,8 +9,8 @@ from tparse.chart import marginals
 from tparse.models import load_scorer
 from tparse.models.encoder import Base, Encoder
 from tparse.models.folder import NAMES, ModelFolder
-from tparse.models.network import NetworkScorer
-from tparse.models.small import SmallNetwork
+from tparse.models.heads import NetworkScorer
+from tparse.models.small.network import SmallNetwork
 from tparse.scoring import LABELS, WINDOW
 from tparse.text import Sentence, split
 

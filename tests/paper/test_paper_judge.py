@@ -12,13 +12,13 @@ from tparse import TparseError
 from tparse.cli.main import main
 from tparse.models import load_scorer
 from tparse.models.encoder import Base
-from tparse.models.paper import CONTEXT, PaperJudge
+from tparse.models.judges.rewriting import CONTEXT, PaperJudge
 from tparse.pairwise import Pair
+from tparse.paper import rewrites
+from tparse.paper.schemes import Recipe, train_paper
 from tparse.probes import Probe, load_probes
 from tparse.text import Sentence
-from tparse.training import rewrites
 from tparse.training.loop import Schedule
-from tparse.training.paper import Recipe, train_paper
 
 BASE = Base(layers=1, frozen=0)
 GREEDY = load_probes("greedy")

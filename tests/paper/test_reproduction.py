@@ -8,9 +8,9 @@ import pytest
 import transformers
 
 from tparse.models.encoder import Base
-from tparse.models.paper import PaperJudge
-from tparse.reproduction import experiment
-from tparse.reproduction.tables import Difference, verdict
+from tparse.models.judges.rewriting import PaperJudge
+from tparse.paper import experiment
+from tparse.paper.tables import Difference, verdict
 
 main = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "reproduce_paper.py"))["main"]
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from tparse import TparseError
 from tparse.probes import BUILT_IN, load_probes
 from tparse.probes.files import from_table, to_table
+from tparse.probes.mining import find_occurrences
 from tparse.text import Sentence, split
-from tparse.training.mining import find_occurrences
 
 FILE = """\
 # Two “pro-forms” and a frame.

@@ -8,12 +8,12 @@ from tparse import TparseError
 from tparse.chart import best_trees
 from tparse.probes import load_probes
 from tparse.probes.files import from_table
+from tparse.probes.mining import find_occurrences
 from tparse.text import Sentence, split
+from tparse.training.augment.roughening import roughened, run_ons
 from tparse.training.corpus import gather, well_formed, with_more_speech
-from tparse.training.examples import negatives
-from tparse.training.lessons import Lesson, favouring_commas
-from tparse.training.mining import find_occurrences
-from tparse.training.roughening import roughened, run_ons
+from tparse.training.judges.examples import negatives
+from tparse.training.teachers.lessons import Lesson, favouring_commas
 
 
 def forms(sentence):

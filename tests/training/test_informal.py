@@ -1,6 +1,6 @@
 import pytest
 
-from tparse.training import informal
+from tparse.training.augment import informal
 from tparse.training.workspace import Workspace
 
 

@@ -11,11 +11,11 @@ import tparse
 from tparse.cli.main import main
 from tparse.models import fingerprint
 from tparse.models.encoder import Base
-from tparse.models.small import Size
+from tparse.models.small.network import Size
 from tparse.probes import load_probes
 from tparse.text import split
-from tparse.training import loop, parser
-from tparse.training.judges import JudgesRecipe, train_judges
+from tparse.training import loop, recipes
+from tparse.training.judges.contrast import JudgesRecipe, train_judges
 from tparse.training.loop import Schedule
 from tparse.training.workspace import Workspace
 
@@ -58,10 +58,10 @@ def test_a_judge_learns_its_probes_and_drops_those_the_text_lacks(judges):
 def test_judges_teach_a_large_model_which_teaches_a_small_one(judges, sentences, tmp_path):
     work, large, small = Workspace(tmp_path, "cpu"), tmp_path / "L", tmp_path / "S"
     quick = Schedule(epochs=2, rate=1e-3, batch_tokens=150)
-    recipe = parser.LargeRecipe(Base(layers=2, frozen=2), members=2, anchoring=quick, reviewed=40)
-    parser.train_large(sentences, judges, large, recipe, work)
-    tiny = parser.SmallRecipe(Size(layers=1, heads=4, hidden=64, edge=32), schedule=quick)
-    parser.train_small(sentences, str(large), None, small, tiny, work)
+    recipe = recipes.LargeRecipe(Base(layers=2, frozen=2), members=2, anchoring=quick, reviewed=40)
+    recipes.train_large(sentences, judges, large, recipe, work)
+    tiny = recipes.SmallRecipe(Size(layers=1, heads=4, hidden=64, edge=32), schedule=quick)
+    recipes.train_small(sentences, str(large), None, small, tiny, work)
     for model in (large, small):
         assert {"The young baker", "the red lamp", "at noon"} <= phrases(model)
 
@@ -69,7 +69,7 @@ def test_judges_teach_a_large_model_which_teaches_a_small_one(judges, sentences,
 def test_adaptation_resumes_after_an_interruption(prose, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
-    monkeypatch.setattr(parser, "ADAPTATION", replace(parser.ADAPTATION, sentences=60))
+    monkeypatch.setattr(recipes, "ADAPTATION", replace(recipes.ADAPTATION, sentences=60))
     Path("mine.txt").write_text(prose)
     command = ["train", "parser", "mine.txt", "--from", "default", "--device", "cpu", "-o", "mine"]
 
@@ -77,7 +77,7 @@ def test_adaptation_resumes_after_an_interruption(prose, tmp_path, monkeypatch, 
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(parser, "export", interrupt)
+        patch.setattr(recipes, "export", interrupt)
         assert main(command) == 130
     assert "again to resume" in capsys.readouterr().err and not Path("mine").exists()
 

@@ -9,7 +9,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tparse.chart.batch import checked
+from tparse.chart.arrays import checked
 from tparse.chart.jit import kernel
 
 _ZERO = -(2**29)  # the exponent of a sum of no trees; two of these still add up within 32 bits

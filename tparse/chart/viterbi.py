@@ -8,7 +8,7 @@ taking the cheapest change on offer, again and again, lists the k best.
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tparse.chart.batch import checked
+from tparse.chart.arrays import checked
 from tparse.chart.jit import kernel
 
 

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from tparse import bulk
 from tparse.cli.garbage import spare_garbage_collection
 from tparse.cli.options import add_input_options, add_model_options, bracket, positive_int
 from tparse.errors import TparseError, require
 from tparse.formats import FORMATS, svg
+from tparse.jobs import output
 from tparse.progress import progress
 
 
@@ -51,14 +51,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     args.files = args.files or ["-"]
-    bulk.check_apart(args.files, args.output)
+    output.check_apart(args.files, args.output)
     obstacle = _obstacle_to_resuming(args)
     if args.resume and obstacle:
         raise TparseError(f"--resume {obstacle}")
 
     spare_garbage_collection()
-    from tparse import load, streaming
+    from tparse import load
     from tparse.decoding import Options
+    from tparse.jobs import streaming
 
     form = FORMATS[args.format]
     options = {name: getattr(args, name) for name in ("labels", "min_confidence", "k_best", "fix", "forbid")}
@@ -83,22 +84,22 @@ def run(args: argparse.Namespace) -> int:
         def one_picture(done: int) -> Iterable[tuple[int, str]]:
             return ((0, piece) for piece in svg.stack(text for _, text in blocks(done)))
 
-        document = bulk.Document(one_picture if args.format == "svg" else blocks, form.head, form.tail)
-        bulk.write(args.output, document, None if obstacle else _job(args), args.resume)
+        document = output.Document(one_picture if args.format == "svg" else blocks, form.head, form.tail)
+        output.write(args.output, document, None if obstacle else _job(args), args.resume)
     return 1 if inputs.refused else 0
 
 
 def _obstacle_to_resuming(args: argparse.Namespace) -> str | None:
-    if bulk.is_stream(args.output):
+    if output.is_stream(args.output):
         return "needs -o with an ordinary file"
-    if any(map(bulk.is_stream, args.files)):
+    if any(map(output.is_stream, args.files)):
         return "needs ordinary files as input: a pipe cannot be read again"
     if args.format == "svg":
         return "cannot continue one svg picture; --format html can be resumed"
     return None
 
 
-def _job(args: argparse.Namespace) -> bulk.Job:
+def _job(args: argparse.Namespace) -> output.Job:
     from importlib.metadata import version
 
     from tparse.models import fingerprint
@@ -109,7 +110,7 @@ def _job(args: argparse.Namespace) -> bulk.Job:
         if name not in ("files", "output", "model", "resume", "scheduler", "run_command")
     }
     return {
-        "the input": list(map(bulk.digest, args.files)),
+        "the input": list(map(output.digest, args.files)),
         "the model": fingerprint(args.model),
         "the version of tparse": version("tparse"),
         **settings,
@@ -120,6 +121,6 @@ def _progress_delay(args: argparse.Namespace) -> float:
     """A bar must not mix with trees or typing on the terminal, nor with what a quick pipeline prints."""
     if "-" in args.files and sys.stdin.isatty():
         return math.inf
-    if not bulk.is_stream(args.output):
+    if not output.is_stream(args.output):
         return 0
     return math.inf if sys.stdout.isatty() else 2

@@ -84,22 +84,23 @@ def _judge(args: argparse.Namespace) -> None:
     sentences = [] if args.scheme == "cola" else well_formed(_sentences(args))
 
     from tparse.models.hardware import pick_device
-    from tparse.training import judges, paper
+    from tparse.paper import schemes
+    from tparse.training.judges import contrast
 
     device = pick_device(args.device)
     changes = {"each": args.examples} if args.examples else {}
     if args.scheme == "focused" and any(probe.kind == "inside" for probe in probes):
-        pair = judges.JudgesRecipe(**changes)
+        pair = contrast.JudgesRecipe(**changes)
         pair = replace(pair, schedule=pair.schedule.changed(args.epochs, args.seed))
         with resumable(args.output, (pair, probes), sentences) as work:
-            judges.train_judges(sentences, probes, args.output, device, work, pair)
+            contrast.train_judges(sentences, probes, args.output, device, work, pair)
         return
-    single = replace(paper.COLA if args.scheme == "cola" else paper.Recipe(), **changes)
+    single = replace(schemes.COLA if args.scheme == "cola" else schemes.Recipe(), **changes)
     single = replace(single, schedule=single.schedule.changed(args.epochs, args.seed))
     cola = Path(args.text[0]) if args.scheme == "cola" else None
     with resumable(args.output, (single, probes, args.scheme, cola and cola.read_bytes()), sentences) as work:
         checkpoint = work / "judge.safetensors"
-        paper.train_paper(
+        schemes.train_paper(
             cola or sentences, args.scheme, probes, args.output, device, args.seed, checkpoint, single
         )
 
@@ -111,12 +112,12 @@ def _parser(args: argparse.Namespace) -> None:
         ModelFolder.open(args.judges).expect("judges", "--judges")
     sentences = _sentences(args)
 
-    from tparse.training import parser
+    from tparse.training import recipes
 
-    small = parser.ADAPTATION if args.start else parser.SmallRecipe()
+    small = recipes.ADAPTATION if args.start else recipes.SmallRecipe()
     schedule = small.schedule.changed(args.epochs, args.seed)
     small = replace(small, schedule=schedule, loss=args.loss, sentences=args.sentences or small.sentences)
     models = [model and fingerprint(model) for model in (args.start, args.judges)]
     with resumable(args.output, (small, models), sentences) as folder:
         work = Workspace(folder, args.device, args.scheduler)
-        parser.train_parser(sentences, args.judges, args.start, args.output, small, work)
+        recipes.train_parser(sentences, args.judges, args.start, args.output, small, work)

@@ -7,16 +7,16 @@ from typing import Self
 import numpy as np
 
 from tparse.charting import scoring_pool, start_scoring
-from tparse.constraints import Bracket
 from tparse.decoding import Options, confidences, decode
+from tparse.decoding.constraints import Bracket
 from tparse.errors import TparseError
 from tparse.explain.explanation import Explanation, JudgedSpan, Verdict
 from tparse.explain.request import Probes, Request, read_request
 from tparse.models import load_scorer
-from tparse.parse import Parse
 from tparse.probes import ProbeScorer
 from tparse.scoring import Charts, SpanScorer
 from tparse.text import Sentence
+from tparse.trees.parse import Parse
 
 
 class Explainer:

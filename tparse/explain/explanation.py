@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from tparse.errors import TparseError
-from tparse.parse import Parse
 from tparse.probes.probe import Kind, Probe
+from tparse.trees.parse import Parse
 
 
 class Verdict(NamedTuple):

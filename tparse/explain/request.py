@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from tparse.constraints import Bracket, Range, locate
+from tparse.decoding.constraints import Bracket, Range, locate
 from tparse.errors import TparseError
 from tparse.probes import Probe, load_probes
 from tparse.scoring import WINDOW

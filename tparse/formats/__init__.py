@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from tparse.formats import page, svg, terminal
 
 if TYPE_CHECKING:
-    from tparse.parse import Parse
+    from tparse.trees.parse import Parse
 
 _to_json = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 

@@ -7,7 +7,7 @@ from html import escape
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from tparse.parse import Parse, Span
+    from tparse.trees.parse import Parse, Span
 
 # Controls would drive a terminal, and XML has no way to write most of them, surrogates or U+FFFE.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
@@ -32,7 +32,7 @@ def readings(parse: "Parse") -> Iterator[tuple[str, list[Node]]]:
         yield "", _nodes(len(parse.tokens), parse.spans)
         return
     from evalb import parse_trees
-    from tparse.parse import Span
+    from tparse.trees.parse import Span
 
     for rank, (bracketed, probability) in enumerate(parse.alternatives, 1):
         [tree] = parse_trees(bracketed)

@@ -6,7 +6,7 @@ from tparse.formats import svg
 from tparse.formats.drawing import markup
 
 if TYPE_CHECKING:
-    from tparse.parse import Parse
+    from tparse.trees.parse import Parse
 
 HEAD = """\
 <!DOCTYPE html>

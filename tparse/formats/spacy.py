@@ -15,9 +15,9 @@ from spacy.util import minibatch
 import tparse
 from evalb.tree import NO_LABEL
 from tparse.errors import TparseError
-from tparse.parse import Span as Bracket
-from tparse.parse import bracketed
 from tparse.text import Sentence
+from tparse.trees.parse import Span as Bracket
+from tparse.trees.parse import bracketed
 
 
 @Language.factory(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from tparse.formats.drawing import Node, markup, printable, readings
 
 if TYPE_CHECKING:
-    from tparse.parse import Parse
+    from tparse.trees.parse import Parse
 
 # In pixels. The font is fixed-width, so that a token's width is known without the font at hand.
 _FONT = 15

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from tparse.formats.drawing import Node, printable, readings
 
 if TYPE_CHECKING:
-    from tparse.parse import Parse
+    from tparse.trees.parse import Parse
 
 
 def draw(parse: "Parse") -> str:

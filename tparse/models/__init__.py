@@ -16,18 +16,18 @@ def load_scorer(model: str | Path = "default", device: str = "auto") -> SpanScor
         raise TparseError(f"the device must be auto, cpu or cuda, not {device!r}")
     folder = ModelFolder.open(model)
     if folder.kind == "small" and device != "cuda":
-        from tparse.models.quantized import QuantizedScorer
+        from tparse.models.small.quantized import QuantizedScorer
 
         with folder.reading():
             return QuantizedScorer(folder)
 
     require("torch", "--device cuda" if folder.kind == "small" else f"the model {str(model)!r}")
     from tparse.models.hardware import pick_device
-    from tparse.models.judges import Judges
-    from tparse.models.large import LargeNetwork
-    from tparse.models.network import NetworkScorer
-    from tparse.models.paper import PaperScorer
-    from tparse.models.small import SmallNetwork
+    from tparse.models.heads import NetworkScorer
+    from tparse.models.judges.pair import Judges
+    from tparse.models.judges.rewriting import PaperScorer
+    from tparse.models.large.committee import LargeNetwork
+    from tparse.models.small.network import SmallNetwork
 
     where = pick_device(device)
     with folder.reading():

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
@@ -11,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+from tparse.disk import write_file
 from tparse.errors import TparseError
 
 FORMAT = 1
@@ -108,16 +108,6 @@ def write_folder(path: Path, kind: str, settings: Mapping[str, Any], files: Mapp
         if old.exists() and not path.exists():
             old.rename(path)
         shutil.rmtree(staging)
-
-
-def write_file(path: Path, data: bytes) -> None:
-    """Write a whole file or leave the old one."""
-    partial = path.with_name(f"{path.name}.tmp")
-    with partial.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
 
 
 @contextmanager

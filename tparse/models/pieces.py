@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from tparse.models.features import padded, piece_id
+from tparse.batches import padded
+from tparse.models.vocabulary import piece_id
 from tparse.text import Sentence
 from tparse.text.memo import Memo
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import evalb
 from evalb.treebank import name_of, read_lines, whole_lines
 from evalb.words import category
+from tparse.disk import write_file
 from tparse.errors import TparseError
-from tparse.models.folder import write_file
 from tparse.text import Sentence
 
 

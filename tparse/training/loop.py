@@ -11,7 +11,7 @@ import safetensors.torch
 import torch
 from torch import Tensor, nn
 
-from tparse.models.folder import write_file
+from tparse.disk import write_file
 from tparse.models.hardware import autocast, in_halves, precision
 from tparse.models.tensors import device_of, trained
 from tparse.progress import progress

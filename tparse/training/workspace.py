@@ -9,9 +9,9 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from tparse.cluster import map_blocks
+from tparse.disk import write_file
+from tparse.jobs.cluster import map_blocks
 from tparse.models import load_scorer
-from tparse.models.folder import write_file
 from tparse.progress import progress
 from tparse.scoring import SpanScorer
 from tparse.text import Sentence

@@ -1,0 +1,29 @@
+"""Rows of unequal lengths, as padded batches."""
+
+from collections.abc import Collection, Sequence
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def by_length(lengths: Sequence[int], budget: int) -> list[list[int]]:
+    """Indexes sorted by length, shortest first, and cut so that count * longest <= budget.
+
+    An item that is longer than the budget has a batch to itself.
+    """
+    batches: list[list[int]] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batches and (len(batches[-1]) + 1) * lengths[index] <= budget:
+            batches[-1].append(index)
+        else:
+            batches.append([index])
+    return batches
+
+
+def padded(rows: Sequence[Collection[int]], fill: int = 0) -> NDArray[np.int64]:
+    """Rows of any lengths as a matrix, with `fill` after the short ones."""
+    lengths = np.array([len(row) for row in rows])
+    matrix = np.full((len(rows), lengths.max()), fill, np.int64)
+    matrix[np.arange(lengths.max()) < lengths[:, None]] = np.fromiter(chain.from_iterable(rows), np.int64)
+    return matrix

@@ -1,0 +1,1 @@
+"""Large jobs: blocks of input, slow pipes, resumable output and clusters."""

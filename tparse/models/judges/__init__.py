@@ -1,0 +1,1 @@
+"""Grammaticality models, which score each span by its constituency tests."""

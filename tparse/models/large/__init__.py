@@ -1,0 +1,1 @@
+"""Heads over a frozen pretrained encoder."""

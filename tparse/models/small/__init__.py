@@ -1,0 +1,1 @@
+"""The small one-pass network, which parses with no torch."""

@@ -1,0 +1,130 @@
+"""The seven judges and their verdicts, each made once and then kept in a work folder."""
+
+import hashlib
+import io
+import logging
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tparse.disk import write_file
+from tparse.models.encoder import Base
+from tparse.models.folder import ModelFolder
+from tparse.models.hardware import pick_device
+from tparse.models.judges.rewriting import PaperScorer
+from tparse.pairwise import Pair, combine, probe_logits
+from tparse.pairwise.combiners import Logits, Wins
+from tparse.pairwise.pairs import dump_pairs
+from tparse.paper.schemes import COLA, Recipe, train_paper
+from tparse.probes import Probe, load_probes
+from tparse.text import Sentence
+from tparse.training.loop import Schedule
+
+CONTRASTIVE = ("non-focused", "focused")
+TRAINING_SETS = ("full", "greedy", "complement")
+JUDGES = {"cola": ("cola", "full")} | {
+    f"{scheme}-{probes}": (scheme, probes) for scheme in CONTRASTIVE for probes in TRAINING_SETS
+}
+"""Each judge's scheme, and the set of pro-forms that it is trained on."""
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Preset:
+    contrastive: Recipe
+    cola: Recipe
+    best_epoch: bool
+    """Whether the epoch that does best on dev is kept, rather than the last."""
+
+
+_AS_PUBLISHED = Recipe(
+    Base(layers=12, frozen=0, rank=0, dropout=0.1),
+    Schedule(epochs=10, rate=1e-5, batch_tokens=512, warmup=0.06, decay=0.1),
+    sentences=10**9,
+    each=10**9,
+    repeats=1,
+)
+_ON_TWO_CORES = Recipe(schedule=Schedule(rate=1e-3, batch_tokens=512), sentences=8_000, each=750)
+PRESETS = {"paper": Preset(_AS_PUBLISHED, _AS_PUBLISHED, True), "cpu": Preset(_ON_TWO_CORES, COLA, False)}
+
+
+@dataclass
+class Experiment:
+    """Files are named by a hash of all that they depend on, so a changed setting redoes only what it touches.
+
+    No two judges share a file: separate processes may work on separate judges at once.
+    """
+
+    work: Path
+    preset: Preset
+    text: Callable[[], list[Sentence]]
+    text_key: str
+    """Changes when the text does, and spares reading it."""
+    cola: Path
+    pairs: Mapping[str, Sequence[Pair]]
+    """Under "dev", "test" and any other name."""
+    seed: int = 0
+    device: str = "auto"
+    _loaded: dict[str, PaperScorer] = field(default_factory=dict)
+
+    @cached_property
+    def _sentences(self) -> list[Sentence]:
+        return self.text()
+
+    @cached_property
+    def _pair_keys(self) -> dict[str, str]:
+        return {split: digest([dump_pairs(pairs)]) for split, pairs in self.pairs.items()}
+
+    def manifest(self, judge: str) -> dict[str, Any]:
+        return ModelFolder.open(self._trained(judge)).manifest
+
+    def wins(self, judge: str, split: str, probes: Sequence[Probe], combiner: str = "max") -> Wins:
+        return combine(self.logits(judge, split, probes), probes, combiner)
+
+    def logits(self, judge: str, split: str, probes: Sequence[Probe]) -> Logits:
+        """(pairs, 2, probes)"""
+        return np.concatenate([self._column(judge, split, probe) for probe in probes], axis=2)
+
+    def _column(self, judge: str, split: str, probe: Probe) -> Logits:
+        model = self._trained(judge)
+        folder = ModelFolder.open(model)
+        path = model.with_name(f"{split}-{_key(folder.fingerprint, self._pair_keys[split], probe.forms)}.npy")
+        if not path.exists():
+            _log.info("%s: judging %r on %s", judge, probe.name, split)
+            if judge not in self._loaded:
+                self._loaded = {judge: PaperScorer.load(folder, pick_device(self.device))}
+            buffer = io.BytesIO()
+            np.save(buffer, probe_logits(self._loaded[judge], self.pairs[split], [probe]))
+            write_file(path, buffer.getvalue())
+        return np.load(path)
+
+    def _trained(self, judge: str) -> Path:
+        scheme, name = JUDGES[judge]
+        probes, supervised = load_probes(name), scheme == "cola"
+        recipe = self.preset.cola if supervised else self.preset.contrastive
+        data = digest([self.cola.read_bytes()]) if supervised else (self.text_key, [p.forms for p in probes])
+        dev = self.pairs["dev"] if self.preset.best_epoch else ()
+        home = self.work / f"{judge}-{_key(recipe, data, self.seed, dev and self._pair_keys['dev'])}"
+        model, unfinished, checkpoint = home / "model", home / "unfinished", home / "checkpoint"
+        if not model.exists():
+            _log.info("%s: training in %s", judge, home)
+            device = pick_device(self.device)
+            source = self.cola if supervised else self._sentences
+            home.mkdir(parents=True, exist_ok=True)
+            train_paper(source, scheme, probes, unfinished, device, self.seed, checkpoint, recipe, dev)
+            unfinished.rename(model)
+            checkpoint.unlink()
+        return model
+
+
+def digest(parts: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()[:12]
+
+
+def _key(*settings: object) -> str:
+    return digest([repr(settings).encode()])

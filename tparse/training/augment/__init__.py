@@ -1,0 +1,1 @@
+"""Sentences that the training text lacks."""

@@ -1,0 +1,1 @@
+"""Focused contrastive training of judges."""

@@ -1,0 +1,1 @@
+"""Teaching the small network, and writing it out."""

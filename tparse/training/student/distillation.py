@@ -1,0 +1,66 @@
+"""Training a one-pass network on a teacher's lessons."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from tparse.batches import by_length
+from tparse.models.heads import Network
+from tparse.models.tensors import device_of
+from tparse.text import Sentence
+from tparse.training.loop import Schedule, fit
+from tparse.training.losses import LOSSES, label_loss, shared_marginals
+from tparse.training.teachers.lessons import SOFTENING, Lesson
+
+
+@dataclass
+class Batch(Sequence[Any]):
+    """Sentences' lengths in words, and tensors with a row for each sentence."""
+
+    lengths: NDArray[np.int64]
+    tensors: list[Tensor]
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    def __getitem__(self, rows: Any) -> "Batch":
+        return Batch(self.lengths[rows], [tensor[rows] for tensor in self.tensors])
+
+
+def distil(
+    network: Network,
+    sentences: Sequence[Sentence],
+    lessons: Sequence[Lesson],
+    schedule: Schedule,
+    loss: str = "crf",
+    checkpoint: Path | None = None,
+) -> None:
+    """Train a network, on its device, to give the taught trees, and the taught labels of their spans."""
+    device = device_of(network)
+    batches = [
+        _batch(network, [sentences[k] for k in batch], [lessons[k] for k in batch])
+        for batch in by_length([len(sentence.tokens) for sentence in sentences], schedule.batch_tokens)
+    ]
+
+    def total(batch: Batch) -> Tensor:
+        target, labels, *inputs = (tensor.to(device) for tensor in batch.tensors)
+        scores, logits = network(*inputs, labels=True)
+        return LOSSES[loss](scores, target, batch.lengths) + label_loss(logits, labels, target)
+
+    fit(network, batches, total, schedule, "Training the parser", checkpoint)
+
+
+def _batch(network: Network, sentences: Sequence[Sentence], lessons: Sequence[Lesson]) -> Batch:
+    lengths = np.array([len(sentence.words) for sentence in sentences])
+    shape = (len(sentences), lengths.max() + 1, lengths.max() + 1)
+    scores, labels = np.zeros(shape, np.float32), np.zeros(shape, np.uint8)
+    for row, (size, lesson) in enumerate(zip((lengths + 1).tolist(), lessons, strict=True)):
+        scores[row, :size, :size], labels[row, :size, :size] = lesson
+    target = torch.from_numpy(shared_marginals(scores * np.float32(SOFTENING), lengths)).half()
+    return Batch(lengths, [target, torch.from_numpy(labels), *network.inputs(sentences)])

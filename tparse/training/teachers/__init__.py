@@ -1,0 +1,1 @@
+"""What says which spans of raw text are phrases."""

@@ -1,0 +1,1 @@
+"""A parsed sentence and its tree."""
