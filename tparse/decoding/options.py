@@ -8,12 +8,15 @@ from tparse.decoding.constraints import Bracket
 from tparse.errors import TparseError
 
 MAX_K_BEST = 1_000
+STYLES = ("binary", "penn")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
     """The keyword arguments of a Parser's methods."""
 
+    style: str = "binary"
+    """Either "binary", or "penn" for flat phrases with the Penn Treebank's labels and tags."""
     k_best: int | None = None
     """How many alternatives to list."""
     labels: bool = False
@@ -27,6 +30,8 @@ class Options:
     """Brackets whose words no node of any sentence's tree may span exactly."""
 
     def __post_init__(self) -> None:
+        if self.style not in STYLES:
+            raise TparseError(f"the style must be binary or penn, not {self.style!r}")
         k, least = self.k_best, self.min_confidence
         if k is not None and not (isinstance(k, Integral) and 1 <= k <= MAX_K_BEST):
             raise TparseError(f"k-best must be a whole number from 1 to {MAX_K_BEST:,}, not {k!r}")
