@@ -28,6 +28,17 @@ def add_device_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_style_option(parser: "argparse._ActionsContainer") -> None:
+    """Add --style."""
+    parser.add_argument(
+        "--style",
+        choices=("binary", "penn"),
+        default="binary",
+        help="binary: every bracket has two parts; penn: flatter trees, as in the Penn Treebank "
+        "(default: %(default)s)",
+    )
+
+
 def add_input_options(parser: argparse.ArgumentParser) -> None:
     """Add --input and --encoding."""
     parser.add_argument(

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from tparse.cli.garbage import spare_garbage_collection
-from tparse.cli.options import add_input_options, add_model_options, bracket, positive_int
+from tparse.cli.options import add_input_options, add_model_options, add_style_option, bracket, positive_int
 from tparse.errors import TparseError, require
 from tparse.formats import FORMATS, svg
 from tparse.jobs import output
@@ -29,6 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_model_options(parser)
 
     trees = parser.add_argument_group("trees")
+    add_style_option(trees)
     trees.add_argument("--labels", action="store_true", help="label brackets NP, VP, PP and so on")
     trees.add_argument(
         "--min-confidence", type=float, metavar="P", help="drop brackets whose confidence is below P (0 to 1)"
@@ -63,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
 
     form = FORMATS[args.format]
     options = {name: getattr(args, name) for name in ("labels", "min_confidence", "k_best", "fix", "forbid")}
-    options["confidence"] = form.confidence
+    options |= {"style": args.style, "confidence": form.confidence}
     Options(**options)  # refuses bad ones before anything is written
     if args.scheduler:
         require("cluster", "--scheduler")

@@ -26,6 +26,8 @@ class Sentence:
     line: int = 1
     refusal: str | None = None
     """"FILE:LINE: why", if the sentence is past a limit. It then has no text and no tokens."""
+    document: str | int | None = None
+    """The identifier of the record that it came from, in a file that holds many documents."""
     forms: list[str] = field(init=False, repr=False)
     """Each token in plain typography. That of a blank or invisible token is empty."""
     words: list[int] = field(init=False, repr=False)
