@@ -18,6 +18,11 @@ def pick_device(name: str) -> torch.device:
     return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
 
 
+def use_cores(cores: int, asked: bool) -> None:
+    """Torch knows of no quota. A lower setting, such as OMP_NUM_THREADS, stands unless `cores` was asked for."""
+    torch.set_num_threads(cores if asked else min(cores, torch.get_num_threads()))
+
+
 def precision(device: torch.device) -> torch.dtype:
     """bf16 where the hardware multiplies it natively; elsewhere it is slower than fp32."""
     if device.type == "cuda":

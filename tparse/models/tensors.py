@@ -17,9 +17,12 @@ def dump(module: nn.Module) -> bytes:
 def restore(module: nn.Module, data: bytes) -> None:
     """Load what `dump` wrote. A missing, extra or misshapen tensor is an error."""
     tensors = safetensors.torch.load(data)
-    if odd := tensors.keys() ^ trained(module).keys():
+    wanted = trained(module)
+    if odd := tensors.keys() ^ wanted.keys():
         name = min(odd)
         raise ValueError(f"the tensor {name} is {'unknown' if name in tensors else 'missing'}")
+    if misshapen := [name for name, tensor in tensors.items() if tensor.shape != wanted[name].shape]:
+        raise ValueError(f"the tensor {misshapen[0]} has a size mismatch")
     module.load_state_dict(tensors, strict=False)  # the frozen parameters are not in the file
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 import numpy as np
 import torch
@@ -16,16 +16,11 @@ from tparse.models.folder import ModelFolder, write_folder
 from tparse.models.hardware import batch_tokens
 from tparse.models.judges.grammaticality import Judge, Question
 from tparse.models.judges.questions import may_take_comma, question
+from tparse.models.judges.spans import Item, every_span, filled_charts, viewed
 from tparse.probes.files import from_table, to_table
 from tparse.probes.probe import Kind, Probe
-from tparse.scoring import LABELS, Charts
+from tparse.scoring import Charts
 from tparse.text import Sentence
-
-Item = tuple[Sentence, int, int]
-"""A span of a sentence's words."""
-
-SHARPNESS = 0.6
-"""Turns summed logits into log-potentials."""
 
 
 def save_judges(
@@ -40,31 +35,22 @@ def save_judges(
     write_folder(path, "judges", manifest, files)
 
 
-def every_span(sentences: Sequence[Sentence]) -> tuple[NDArray[np.bool_], list[Item]]:
-    """The cells of a batch's charts that mean something, and their spans in the same order."""
-    lengths = np.array([len(sentence.words) for sentence in sentences])
-    starts, ends = np.indices((lengths.max() + 1,) * 2)
-    cells = (starts + 2 <= ends) & (ends <= lengths[:, None, None])
-    return cells, [(sentences[b], i, j) for b, i, j in np.argwhere(cells).tolist()]
-
-
-def filled_charts(
-    cells: NDArray[np.bool_], verdicts: NDArray[np.float32], labels: NDArray[np.intp] | None
-) -> Charts:
-    """Charts from a logit, and perhaps a label, for each of the cells."""
-    scores = np.zeros(cells.shape, np.float32)
-    scores[cells] = SHARPNESS * verdicts
-    if labels is None:
-        return Charts(scores)
-    names = np.zeros(cells.shape, np.uint8)
-    names[cells] = labels
-    return Charts(scores, names)
-
-
 def verdicts(logits: NDArray[np.float32], probes: Sequence[Probe]) -> NDArray[np.float32]:
     """For each span, the sum over the judges of a soft maximum of their probes' logits."""
     kinds = np.array([probe.kind for probe in probes])
     return np.sum([np.logaddexp.reduce(logits[:, kinds == kind], axis=1) for kind in np.unique(kinds)], 0)
+
+
+def best_labels(
+    logits: NDArray[np.float32], probes: Sequence[Probe], labels: Sequence[str]
+) -> NDArray[np.intp]:
+    """The label whose probes a span passes best: the inside judge says most, as it sees the span."""
+    evidence = np.zeros((len(logits), len(labels)), np.float32)
+    for kind, weight, floor in (("inside", 1.0, -10), ("outside", 0.3, -3)):
+        for index, label in enumerate(labels):
+            own = [k for k, probe in enumerate(probes) if (probe.kind, probe.label) == (kind, label)]
+            evidence[:, index] += weight * logits[:, own].max(1, initial=floor)
+    return evidence.argmax(1)
 
 
 class Judges:
@@ -75,49 +61,58 @@ class Judges:
     def __init__(
         self,
         judges: Mapping[Kind, Judge],
-        probes: Sequence[Probe],
+        trained: Sequence[Probe],
         device: torch.device,
-        calibration: tuple[float, float],
+        folder: ModelFolder,
+        probes: Sequence[Probe] | None = None,
     ) -> None:
+        """The judges have an output for each trained probe. `probes` are those that fill the chart."""
+        self.trained, self.probes = tuple(trained), tuple(probes or trained)
+        self._outputs(self.probes)
         self.judges = {kind: judge.ready(device) for kind, judge in judges.items()}
-        self.probes, self.calibration = tuple(probes), calibration
+        self.calibration, self.language, self.labels = folder.calibration, folder.language, folder.labels
         self.batch_tokens = batch_tokens(device) // 8
-        self._columns = {kind: [i for i, probe in enumerate(probes) if probe.kind == kind] for kind in judges}
 
     @classmethod
-    def load(cls, folder: ModelFolder, device: torch.device) -> Self:
-        probes = from_table(folder.manifest["probes"])
+    def load(cls, folder: ModelFolder, device: torch.device, probes: Sequence[Probe] | None = None) -> Self:
+        trained = from_table(folder.manifest["probes"])
         judges = {}
         for kind, base in folder.manifest["bases"].items():
             weights = folder.read(f"{kind}.safetensors")
-            judges[kind] = Judge(Base(**base), sum(probe.kind == kind for probe in probes))
+            judges[kind] = Judge(Base(**base), sum(probe.kind == kind for probe in trained))
             tensors.restore(judges[kind], weights)
-        return cls(judges, probes, device, folder.calibration)
+        return cls(judges, trained, device, folder, probes)
 
     def logits(self, items: Sequence[Item], probes: Sequence[Probe] | None = None) -> NDArray[np.float32]:
         """(items, probes): above zero, a span is more like the probe's occurrences than a random span."""
-        names = [probe.name for probe in self.probes]
-        if unknown := [new.name for new in probes or () if not any(own.covers(new) for own in self.probes)]:
-            differs = " (theirs of that name has other forms or another pattern)" * (unknown[0] in names)
+        probes = probes or self.probes
+        outputs = self._outputs(probes)
+        logits = np.empty((len(items), len(probes)), np.float32)
+        for kind, judge in self.judges.items():
+            if items and (columns := [k for k, probe in enumerate(probes) if probe.kind == kind]):
+                questions, firsts = self._questions(kind, items)
+                logits[:, columns] = np.maximum.reduceat(judge.ask(questions), firsts)[:, outputs[columns]]
+        return logits
+
+    def _outputs(self, probes: Sequence[Probe]) -> NDArray[np.intp]:
+        """Which output of its judge answers for each probe."""
+        if unknown := [new.name for new in probes if not any(own.covers(new) for own in self.trained)]:
+            namesake = any(own.name == unknown[0] for own in self.trained)
+            differs = " (theirs of that name has other forms or another pattern)" * namesake
             raise TparseError(
                 f"these judges cannot score the probe {unknown[0]!r} without training on it{differs}: run"
                 " tparse train judge --probes, or use --model paper, which takes any pro-form"
             )
-        logits = np.empty((len(items), len(names)), np.float32)
-        for kind, judge in self.judges.items():
-            questions, firsts = self._questions(kind, items)
-            if questions:
-                logits[:, self._columns[kind]] = np.maximum.reduceat(judge.ask(questions), firsts)
-        return logits if probes is None else logits[:, [names.index(probe.name) for probe in probes]]
+        names = {kind: [own.name for own in self.trained if own.kind == kind] for kind in get_args(Kind)}
+        return np.array([names[probe.kind].index(probe.name) for probe in probes])
 
     def _questions(self, kind: Kind, items: Sequence[Item]) -> tuple[list[Question], list[int]]:
         """One or two questions for each item, and where each item's begin."""
         pieces = self.judges[kind].encoder.pieces
-        views = {key: pieces.view(sentence) for key, sentence in {id(s): s for s, _, _ in items}.items()}
         questions: list[Question] = []
         firsts = []
-        for sentence, i, j in items:
-            view, (start, end) = views[id(sentence)], sentence.extent(i, j)
+        for sentence, view, i, j in viewed(pieces, items):
+            start, end = sentence.extent(i, j)
             firsts.append(len(questions))
             questions.append(question(kind, view, start, end, pieces.mask))
             if kind == "outside" and may_take_comma(sentence.forms, start, end):
@@ -127,14 +122,5 @@ class Judges:
     def score(self, sentences: Sequence[Sentence], labels: bool = False) -> Charts:
         cells, items = every_span(sentences)
         logits = self.logits(items)
-        return filled_charts(cells, verdicts(logits, self.probes), self._labels(logits) if labels else None)
-
-    def _labels(self, logits: NDArray[np.float32]) -> NDArray[np.intp]:
-        """The label whose probes a span passes best: the inside judge says most, as it sees the span."""
-        evidence = np.zeros((len(logits), len(LABELS)), np.float32)
-        for kind, columns in self._columns.items():
-            weight, floor = (1.0, -10) if kind == "inside" else (0.3, -3)
-            for index, label in enumerate(LABELS):
-                own = [column for column in columns if self.probes[column].label == label]
-                evidence[:, index] += weight * logits[:, own].max(1, initial=floor)
-        return evidence.argmax(1)
+        named = best_labels(logits, self.probes, self.labels) if labels else None
+        return filled_charts(cells, verdicts(logits, self.probes), named, self.labels)

@@ -13,12 +13,12 @@ from tparse.models.encoder import Base
 from tparse.models.folder import ModelFolder
 from tparse.models.hardware import batch_tokens
 from tparse.models.judges.grammaticality import Judge, Question
-from tparse.models.judges.pair import Item, every_span, filled_charts
+from tparse.models.judges.spans import Item, every_span, filled_charts, viewed
 from tparse.models.pieces import MAX_PIECES, Pieces, View
 from tparse.models.vocabulary import piece_id
 from tparse.probes import Probe
 from tparse.probes.files import from_table
-from tparse.scoring import LABELS, Charts
+from tparse.scoring import Charts
 from tparse.text import Sentence
 
 WEIGHTS = "judge.safetensors"
@@ -64,9 +64,8 @@ class PaperJudge(Judge):
         logits = np.empty((len(spans), len(forms)), np.float32)
         step = batch_tokens(tensors.device_of(self))  # bounds the questions that are held at once
         for at in range(0, len(spans), step):
-            part = spans[at : at + step]
-            views = {key: self.pieces.view(s) for key, s in {id(s): s for s, _, _ in part}.items()}
-            questions = [self.question(s, views[id(s)], a, b, form) for s, a, b in part for form in forms]
+            part = list(viewed(self.pieces, spans[at : at + step]))
+            questions = [self.question(*span, form) for span in part for form in forms]
             logits[at : at + step] = self.ask(questions).reshape(len(part), -1)
         return np.maximum.reduceat(logits, firsts, axis=1)
 
@@ -90,23 +89,20 @@ class PaperScorer:
     threads = 1
 
     def __init__(
-        self,
-        judge: PaperJudge,
-        probes: Sequence[Probe],
-        device: torch.device,
-        calibration: tuple[float, float],
+        self, judge: PaperJudge, probes: Sequence[Probe], device: torch.device, folder: ModelFolder
     ) -> None:
-        self.judge = judge.ready(device)
-        self.probes, self.calibration = tuple(probes), calibration
+        self.judge, self.probes = judge.ready(device), tuple(probes)
+        self.calibration, self.language, self.labels = folder.calibration, folder.language, folder.labels
         self.batch_tokens = batch_tokens(device) // 8
 
     @classmethod
-    def load(cls, folder: ModelFolder, device: torch.device) -> Self:
+    def load(cls, folder: ModelFolder, device: torch.device, probes: Sequence[Probe] | None = None) -> Self:
+        probes = probes or from_table(folder.manifest.get("probes", {"extends": "greedy"}))
+        check_outside(probes)
         weights = folder.read(WEIGHTS)
         judge = PaperJudge(Base(**folder.manifest["base"]), folder.manifest["scheme"] == "focused")
         tensors.restore(judge, weights)
-        probes = from_table(folder.manifest.get("probes", {"extends": "greedy"}))
-        return cls(judge, probes, device, folder.calibration)
+        return cls(judge, probes, device, folder)
 
     def logits(self, items: Sequence[Item], probes: Sequence[Probe] | None = None) -> NDArray[np.float32]:
         """(items, probes), for spans of words: above zero, the rewritten sentence looks natural."""
@@ -121,5 +117,5 @@ class PaperScorer:
     def score(self, sentences: Sequence[Sentence], labels: bool = False) -> Charts:
         cells, items = every_span(sentences)
         logits = self.logits(items)
-        names = np.array([LABELS.index(probe.label or "NP") for probe in self.probes])
-        return filled_charts(cells, logits.max(1), names[logits.argmax(1)] if labels else None)
+        own = np.array([self.labels.index(p.label) if p.label in self.labels else 0 for p in self.probes])
+        return filled_charts(cells, logits.max(1), own[logits.argmax(1)] if labels else None, self.labels)
