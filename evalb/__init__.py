@@ -1,9 +1,11 @@
 """Read constituency trees, and score any parser's output against them."""
 
+from evalb.attachment import Attachment
 from evalb.baselines import baseline
 from evalb.convention import COLLINS, SENTENCE, Convention
 from evalb.counts import Counts
 from evalb.errors import EvalbError, MalformedTree, WordMismatch
+from evalb.labelled import Labelled
 from evalb.ptb import parse_trees
 from evalb.result import Result, SentenceScore
 from evalb.scoring import score
@@ -16,10 +18,12 @@ from evalb.words import escape, unescape
 __all__ = [
     "COLLINS",
     "SENTENCE",
+    "Attachment",
     "Comparison",
     "Convention",
     "Counts",
     "EvalbError",
+    "Labelled",
     "MalformedTree",
     "Result",
     "SentenceScore",

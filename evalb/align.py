@@ -1,9 +1,10 @@
 """Match predicted tokens with gold ones, which alone say what is punctuation."""
 
-from itertools import accumulate, compress
+from itertools import compress
 
 from evalb.errors import WordMismatch
-from evalb.tree import Tree
+from evalb.tags import looks_empty
+from evalb.tree import NO_TAG, Tree
 from evalb.words import same_word
 
 
@@ -15,32 +16,58 @@ class Difference(WordMismatch):
         self.likeness = likeness
 
 
-def align(number: int, gold: Tree, is_word: list[bool], predicted: Tree) -> list[int]:
-    """The number of words before each token edge of a prediction, which may lack any of the punctuation."""
-    tokens = predicted.tokens
-    if tokens == gold.tokens:
-        return list(accumulate(is_word, initial=0))
+def align(number: int, gold: Tree, is_word: list[bool], predicted: Tree, by_position: bool = False) -> Tree:
+    """A prediction, which may lack any of the punctuation, moved onto the tokens of the gold tree."""
+    if predicted.tokens == gold.tokens or (by_position and len(predicted.tokens) == len(gold.tokens)):
+        return predicted
+    if by_position and len(predicted.tokens) == sum(is_word):
+        return predicted.spread(gold.tokens, list(compress(range(len(is_word)), is_word)))
+    places = _places(gold, is_word, predicted.tokens)
+    if not _is_whole(places, is_word, predicted):  # it may have kept empty elements that the gold tree lost
+        without = predicted.keeping([not looks_empty(token) for token in predicted.tokens])
+        if not _is_whole(retried := _places(gold, is_word, without.tokens), is_word, without):
+            raise _difference(number, gold, is_word, predicted, places)
+        predicted, places = without, retried
+    return predicted.spread(gold.tokens, places)
+
+
+def failure(gold: Tree) -> Tree:
+    """What stands for a sentence that was not parsed: no bracket and no tag."""
+    return Tree(gold.tokens, [NO_TAG] * len(gold.tokens), [])
+
+
+def _places(gold: Tree, is_word: list[bool], tokens: list[str]) -> list[int]:
+    """The gold position of each token, up to the first that has none."""
     words = list(compress(gold.tokens, is_word))
     if len(tokens) == len(words) and (tokens == words or all(map(same_word, tokens, words))):
-        return list(range(len(words) + 1))
-    before = [0]
-    for token, counts in zip(gold.tokens, is_word, strict=True):
-        at = len(before) - 1
+        return list(compress(range(len(is_word)), is_word))
+    places: list[int] = []
+    for place, (token, counts) in enumerate(zip(gold.tokens, is_word, strict=True)):
+        at = len(places)
         if at < len(tokens) and same_word(token, tokens[at]):
-            before.append(before[-1] + counts)
+            places.append(place)
         elif counts:
-            if not (at and before[-1] == before[-2] and same_word(token, tokens[at - 1])):
+            if not (at and not is_word[places[-1]] and same_word(token, tokens[at - 1])):
                 break
-            before[-1] += 1  # what was taken for a closing quote is the possessive after it
-    agreed, agreed_words = len(before) - 1, before[-1]
-    if agreed < len(tokens) or agreed_words < len(words):
-        raise Difference(
-            f"the words differ in sentence {number}, at word {agreed_words + 1}: "
-            f"{describe('the gold tree', gold)} has {_first(words[agreed_words:])}, "
-            f"{describe('the prediction', predicted)} has {_first(tokens[agreed:])}",
-            (agreed_words, -min(abs(len(tokens) - len(side)) for side in (words, gold.tokens))),
-        )
-    return before
+            places[-1] = place  # what was taken for a closing quote is the possessive after it
+    return places
+
+
+def _is_whole(places: list[int], is_word: list[bool], predicted: Tree) -> bool:
+    return len(places) == len(predicted.tokens) and sum(map(is_word.__getitem__, places)) == sum(is_word)
+
+
+def _difference(
+    number: int, gold: Tree, is_word: list[bool], predicted: Tree, places: list[int]
+) -> Difference:
+    tokens, words = predicted.tokens, list(compress(gold.tokens, is_word))
+    agreed = sum(is_word[place] for place in places)
+    return Difference(
+        f"the words differ in sentence {number}, at word {agreed + 1}: "
+        f"{describe('the gold tree', gold)} has {_first(words[agreed:])}, "
+        f"{describe('the prediction', predicted)} has {_first(tokens[len(places) :])}",
+        (agreed, -min(abs(len(tokens) - len(side)) for side in (words, gold.tokens))),
+    )
 
 
 def describe(role: str, tree: Tree) -> str:

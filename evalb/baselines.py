@@ -1,13 +1,13 @@
 """Binary trees made from the gold trees alone, to put a score in context."""
 
 from collections.abc import Callable, Iterator
-from itertools import accumulate, compress
+from itertools import compress
 from random import Random
 
 from evalb.convention import Convention, as_convention
 from evalb.errors import EvalbError
 from evalb.sources import Trees, as_trees
-from evalb.tree import NO_LABEL, NO_TAG, Span, Tree
+from evalb.tree import NO_LABEL, NO_TAG, Span, Tree, words_before
 
 BASELINES = ("left", "right", "random", "oracle")
 
@@ -52,7 +52,7 @@ def _binary_spans(length: int, split: _Split) -> list[Span]:
 
 def _gold_split(tree: Tree, is_word: list[bool]) -> _Split:
     """Split after the longest gold span that starts where the span does. Spans must come in pre-order."""
-    before = list(accumulate(is_word, initial=0))
+    before = words_before(is_word)
     ends: list[list[int]] = [[start + 1] for start in range(before[-1] + 1)]
     for start, end in sorted((before[start], before[end]) for start, end, _ in tree.spans):
         if start < end:

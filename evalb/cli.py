@@ -8,13 +8,17 @@ from collections.abc import Sequence
 
 from evalb.classic import report
 from evalb.classic.lines import read_entries
-from evalb.command import add_options, chosen_parameters, evaluate
+from evalb.command import add_options, check_apart, chosen_parameters, evaluate
 from evalb.errors import EvalbError
+from evalb.terminal import warn
 from evalb.treebank import tree_files
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run `evalb` and give its exit status: 1 for bad input, and a shell's 130 and 141 for signals."""
+    if sys.stdout is None:
+        warn("evalb: standard output is closed")
+        return 1
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -31,7 +35,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(error, BrokenPipeError):
             return 141
         message, status = f"{error.filename or 'standard output'}: {error.strerror}", 1
-    print(f"evalb: {message}", file=sys.stderr)
+    warn(f"evalb: {message}")
     return status
 
 
@@ -49,6 +53,7 @@ def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
 
 
 def _run(args: argparse.Namespace) -> int:
+    check_apart(args, [args.gold], args.predicted)
     if parameters := chosen_parameters(args):
         gold, test = tree_files([args.gold], args.sections), tree_files([args.predicted])
         return report.run(read_entries(gold), read_entries(test), parameters, args.json)

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import sys
 from collections.abc import Callable, Iterable
 from itertools import tee
 from pathlib import Path
@@ -16,8 +15,9 @@ from evalb.result import Result
 from evalb.scoring import score
 from evalb.significance import compare, confidence_interval
 from evalb.sources import Trees
-from evalb.tree import NO_LABEL, Tree
-from evalb.treebank import read_treebanks
+from evalb.terminal import warn
+from evalb.tree import Tree
+from evalb.treebank import read_treebanks, tree_files
 
 Predictor = Callable[[Iterable[Tree]], Trees]
 """Given the gold trees, a system's trees for them."""
@@ -26,6 +26,9 @@ _NOT_WITH_PARAMETERS = (
     "convention",
     "max_length",
     "ignore_case",
+    "by_position",
+    "drop_tag",
+    "labelled",
     "baseline",
     "breakdown",
     "interval",
@@ -40,8 +43,16 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--sections", metavar="NN", help="Wall Street Journal sections of GOLD, such as 23 or 02-21")
     add("--max-length", type=_count, metavar="N", help="score only sentences of up to N words")
     add("--ignore-case", action="store_true", default=None, help="accept words that differ only in case")
+    add("--by-position", action="store_true", default=None, help="accept any words, if there are as many")
+    add("--drop-tag", action="append", metavar="TAG", help="a gold tag that means punctuation; repeatable")
+    add("--labelled", action="store_true", default=None, help="add labelled F1 and tag accuracy")
     add("--baseline", choices=BASELINES, help="score these trees, made from GOLD, instead of a parser's")
-    add("--breakdown", action="store_true", default=None, help="add recall by label and F1 by length")
+    add(
+        "--breakdown",
+        action="store_true",
+        default=None,
+        help="add attachment, and scores by label and length",
+    )
     add("--interval", action="store_true", default=None, help="add a 95%% bootstrap interval")
     add("--against", metavar="OTHER", help="add a paired test against a file of predictions or a baseline")
     add("--worst", type=_count, metavar="N", help="list the N worst sentences with their wrong brackets")
@@ -75,29 +86,41 @@ def chosen_parameters(args: argparse.Namespace) -> Parameters | None:
 
 
 def chosen_convention(args: argparse.Namespace) -> Convention:
-    return CONVENTIONS.get(args.convention, SENTENCE)
+    return CONVENTIONS.get(args.convention, SENTENCE).dropping(args.drop_tag or ())
 
 
-def evaluate(args: argparse.Namespace, gold_paths: Iterable[str], predict: Predictor) -> int:
+def check_apart(args: argparse.Namespace, gold_paths: list[str], predicted: str | None) -> None:
+    """Refuse predictions that would also be read as some of the gold trees."""
+    if predicted is None:
+        return
+    gold = {file.resolve() for file in tree_files(gold_paths, args.sections)}
+    if {file.resolve() for file in tree_files([predicted])} < gold and any(
+        Path(p).is_dir() for p in gold_paths
+    ):
+        raise EvalbError(f"{predicted} is in the gold folder, so it would be read as gold too; move it out")
+
+
+def evaluate(args: argparse.Namespace, gold_paths: list[str], predict: Predictor) -> int:
     """Score a system, or the baseline that the options name, and print the report."""
     gold: Iterable[Tree] = read_treebanks(gold_paths, args.sections)
     if args.against:  # first, so that a fault in the other file shows before a slow parser has run
+        check_apart(args, gold_paths, None if args.against in BASELINES else args.against)
         gold = list(gold)
         other = _score(args, gold, _named(args, args.against))
     result = _score(args, gold, _named(args, args.baseline) if args.baseline else predict)
-    if list(result.gold_labels) == [NO_LABEL]:
-        print(
-            "GOLD has no labels, so its punctuation may count as words. Are the files swapped?",
-            file=sys.stderr,
-        )
     record = to_record(result)
     if args.interval:
         record["interval"] = confidence_interval(result, seed=args.seed)
     if args.against:
         comparison = compare(result, other, seed=args.seed)
         record["against"] = {"name": args.against, "f1": other.f1, **comparison._asdict()}
+        record["doubts"] += [
+            f"{args.against}: {doubt}" for doubt in other.doubts if doubt not in result.doubts
+        ]
     if args.worst:
         record["worst"] = [sentence_record(sentence) for sentence in result.worst()[: args.worst]]
+    for doubt in record["doubts"]:
+        warn(f"warning: {doubt}")
     print(json.dumps(record) if args.json else to_text(record, args.breakdown))
     return 0
 
@@ -105,7 +128,13 @@ def evaluate(args: argparse.Namespace, gold_paths: Iterable[str], predict: Predi
 def _score(args: argparse.Namespace, gold: Iterable[Tree], predict: Predictor) -> Result:
     copies = list(tee(gold))  # popped, so that a copy that nobody reads holds no trees in memory
     return score(
-        copies.pop(), predict(copies.pop()), chosen_convention(args), args.max_length, bool(args.ignore_case)
+        copies.pop(),
+        predict(copies.pop()),
+        chosen_convention(args),
+        args.max_length,
+        bool(args.ignore_case),
+        labelled=bool(args.labelled),
+        by_position=bool(args.by_position),
     )
 
 

@@ -1,9 +1,10 @@
 """The two conventions: which tokens are words, and which brackets count."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from evalb.errors import EvalbError
+from evalb.tags import NOT_WORDS, STOPS_AND_QUOTES, WRAPPERS
 from evalb.tree import Span, Tree
 from evalb.words import category
 
@@ -23,6 +24,11 @@ class Convention:
         """For each token of a gold tree, whether it is scored."""
         dropped = self.dropped_tags
         return [tag not in dropped for tag in gold.tags]
+
+    def dropping(self, tags: Iterable[str]) -> "Convention":
+        """The convention with more tags that are not words. Its name, and so a signature, lists them."""
+        more = sorted(set(tags) - self.dropped_tags)
+        return Convention("+".join([self.name, *more]), self.dropped_tags.union(more), self.every_node)
 
     def length(self, gold: Tree) -> int:
         """What a length cut-off measures: words, but every token under `collins`, as in the C program."""
@@ -62,19 +68,15 @@ class Convention:
 
 
 def _is_wrapped(nodes: list[Span], words: int) -> bool:
-    """Whether the root is ROOT, or has no label and only one child."""
+    """Whether the root is one such as ROOT, or has no label and only one child."""
     if not nodes:
         return False
     one_child = words == 1 or (len(nodes) > 1 and nodes[1][:2] == (0, words))
-    return nodes[0][2] == "ROOT" or (nodes[0][2] == "" and one_child)
+    return nodes[0][2] in WRAPPERS or (nodes[0][2] == "" and one_child)
 
 
-_PUNCTUATION = frozenset({",", ".", ":", "``", "''"})
-_SYMBOLS = frozenset({"-LRB-", "-RRB-", "$", "#"})
-_NEWER_TAGS = frozenset({"HYPH", "NFP", "-LSB-", "-RSB-", "-LCB-", "-RCB-", "CODE", "SU"})
-
-SENTENCE = Convention("sentence", _PUNCTUATION | _SYMBOLS | _NEWER_TAGS, every_node=False)
-COLLINS = Convention("collins", _PUNCTUATION, every_node=True)
+SENTENCE = Convention("sentence", NOT_WORDS, every_node=False)
+COLLINS = Convention("collins", STOPS_AND_QUOTES, every_node=True)
 CONVENTIONS = {convention.name: convention for convention in (SENTENCE, COLLINS)}
 
 

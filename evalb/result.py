@@ -6,12 +6,16 @@ from collections import Counter
 from dataclasses import dataclass, field
 from math import fsum
 
+from evalb.attachment import Attachment
+from evalb.checks import GoldChecks
 from evalb.convention import Convention
 from evalb.counts import Counts, crossing, percent
+from evalb.errors import EvalbError
+from evalb.labelled import Labelled
 from evalb.tree import Span
 from evalb.words import category
 
-RULES_VERSION = 1  # raised by any change that can move a score
+RULES_VERSION = 2  # raised by any change that can move a score
 LENGTH_BAND = 10
 
 
@@ -36,6 +40,12 @@ class SentenceScore:
     counts: Counts
     missed: list[Span]
     extra: list[Span]
+    failed: bool = False
+
+    @property
+    def f1(self) -> float:
+        """A failed parse scores 0, even if there was no bracket to find."""
+        return 0.0 if self.failed else self.counts.f1
 
     @property
     def crossing(self) -> list[Span]:
@@ -53,6 +63,9 @@ class Result:
     too_long: int = 0
     sentences: list[SentenceScore] = field(default_factory=list, repr=False)
     gold_labels: Counter[str] = field(default_factory=Counter, repr=False)
+    attachment: Attachment = field(default_factory=Attachment, repr=False)
+    labelled: Labelled | None = field(default=None, repr=False)
+    checks: GoldChecks = field(default_factory=GoldChecks, repr=False, compare=False)
 
     @property
     def scored(self) -> int:
@@ -66,7 +79,7 @@ class Result:
     @property
     def sentence_f1(self) -> float:
         """The mean of the sentences' F1."""
-        return fsum(sentence.counts.f1 for sentence in self.sentences) / self.scored
+        return fsum(sentence.f1 for sentence in self.sentences) / self.scored
 
     @property
     def corpus(self) -> Counts:
@@ -74,9 +87,37 @@ class Result:
         return Counts.total(sentence.counts for sentence in self.sentences)
 
     @property
+    def failed(self) -> int:
+        """How many of the scored sentences had a failed parse."""
+        return sum(sentence.failed for sentence in self.sentences)
+
+    @property
+    def labelled_f1(self) -> float:
+        """Corpus F1 over labelled brackets, as COLLINS.prm counts them."""
+        return self._labelled.counts.f1
+
+    @property
+    def tag_accuracy(self) -> float:
+        return self._labelled.tag_accuracy
+
+    @property
+    def _labelled(self) -> Labelled:
+        if self.labelled is None:
+            raise EvalbError("labels and tags were not scored; pass labelled=True")
+        return self.labelled
+
+    @property
+    def doubts(self) -> list[str]:
+        """Each reason to think that the score does not mean what it seems to."""
+        doubts = list(self.checks.doubts(self.convention.every_node or self.labelled is not None))
+        if failed := [sentence.number for sentence in self.sentences if sentence.failed]:
+            doubts.append(f"failed parses, which score 0: {len(failed)}; the first is sentence {failed[0]}")
+        return doubts + list(self.labelled.doubts() if self.labelled else ())
+
+    @property
     def signature(self) -> str:
         """The settings that two scores must share to be comparable."""
-        return signature(self.convention.name, self.convention.average, self.max_length)
+        return signature(self.convention.name, self.convention.average, self.max_length, bool(self.labelled))
 
     def recall_by_label(self) -> dict[str, tuple[float, int]]:
         """For each gold category, commonest first: the share of its nodes found, and their number."""
@@ -98,4 +139,4 @@ class Result:
 
     def worst(self) -> list[SentenceScore]:
         """The sentences, lowest F1 first; among equals, those that miss the most brackets."""
-        return sorted(self.sentences, key=lambda sentence: (sentence.counts.f1, -len(sentence.missed)))
+        return sorted(self.sentences, key=lambda sentence: (sentence.f1, -len(sentence.missed)))

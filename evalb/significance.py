@@ -61,7 +61,7 @@ def _ratio(result: Result) -> _Ratio:
     counts = [sentence.counts for sentence in result.sentences]
     if result.convention.every_node and any(map(any, counts)):
         return [200.0 * each.matched for each in counts], [each.gold + each.predicted for each in counts]
-    return [each.f1 for each in counts], [1.0] * len(counts)
+    return [each.f1 for each in result.sentences], [1.0] * len(counts)
 
 
 def _interval(ratios: list[_Ratio], samples: int, seed: int) -> tuple[float, float]:

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from evalb.errors import MalformedTree
+from evalb.files import StrPath
 from evalb.ptb import parse_trees
 from evalb.tree import NO_TAG, Tree
-from evalb.treebank import StrPath, read_trees
+from evalb.treebank import read_trees
 from evalb.words import escape
 
 Trees = StrPath | Tree | Iterable[Any]
@@ -27,7 +28,8 @@ def as_tree(tree: Any) -> Tree:
     if isinstance(tree, Tree):
         return tree
     if hasattr(tree, "tokens") and hasattr(tree, "spans"):
-        return Tree.from_spans(tree.tokens, [(span.start, span.end) for span in tree.spans])
+        spans = [(span.start, span.end, getattr(span, "label", None)) for span in tree.spans]
+        return Tree.from_spans(tree.tokens, spans, getattr(tree, "tags", None))
     if hasattr(tree, "label"):
         tree = _bracketed(tree)
     if not isinstance(tree, str):

@@ -1,27 +1,24 @@
 """Treebanks on disk: files, folders and the sections of the Wall Street Journal."""
 
-import gzip
+import codecs
+import io
 import os
 import re
-import sys
-import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
-from io import TextIOWrapper
 from itertools import chain, repeat
 from pathlib import Path
 
 from evalb.errors import EvalbError
+from evalb.files import BLOCK, StrPath, name_of, read_bytes
+from evalb.folders import FolderCheck
 from evalb.jsonl import parse_record
 from evalb.ptb import parse_trees
 from evalb.tree import Tree
 
-StrPath = str | os.PathLike[str]
 Sections = str | int | Iterable[int] | None
 
-SUFFIXES = (".mrg", ".ptb", ".tree", ".trees", ".parse", ".penn", ".jsonl")
+SUFFIXES = (".mrg", ".ptb", ".tree", ".trees", ".parse", ".penn", ".psd", ".jsonl")
 MAX_LINE = 100_000_000  # characters, where a line must be held whole
-_PIECE = 1 << 16
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -35,8 +32,15 @@ def read_trees(path: StrPath, sections: Sections = None) -> Iterator[Tree]:
 
 def read_treebanks(paths: Iterable[StrPath], sections: Sections = None) -> Iterator[Tree]:
     """`read_trees` over several paths. The sections may be spread among them."""
-    for file in tree_files(paths, sections):
-        yield from parse_lines(read_lines(file), name_of(file))
+    paths = list(paths)
+    files = tree_files(paths, sections)
+    checks = {Path(path): FolderCheck() for path in paths if Path(path).is_dir()}
+    for file in files:
+        trees = parse_lines(read_lines(file), name_of(file))
+        folder = next((folder for folder in checks if file.is_relative_to(folder)), None)
+        yield from checks[folder].watch(file, trees) if folder else trees
+    for check in checks.values():
+        check.finish()
 
 
 def tree_files(paths: Iterable[StrPath], sections: Sections = None) -> list[Path]:
@@ -59,18 +63,17 @@ def tree_files(paths: Iterable[StrPath], sections: Sections = None) -> list[Path
 
 def read_lines(file: Path) -> Iterator[str]:
     """The lines of a UTF-8 file, long ones in pieces. The last piece ends a line."""
-    line, piece = 1, "\n"
-    try:
-        opener = gzip.open if file.suffix.lower() == ".gz" else open
-        with nullcontext(sys.stdin.buffer) if str(file) == "-" else opener(file, "rb") as binary:
-            text = TextIOWrapper(binary, encoding="utf-8-sig", errors="surrogateescape")
-            for piece in iter(lambda: text.readline(_PIECE), ""):
-                if not piece.isascii() and _UNDECODED.search(piece):
-                    raise EvalbError(f"{name_of(file)}:{line}: not UTF-8 text; save the file as UTF-8")
-                yield piece
-                line += piece.endswith("\n")
-    except (OSError, EOFError, zlib.error) as error:
-        raise EvalbError(f"{name_of(file)}: {getattr(error, 'strerror', None) or error}") from None
+    utf8 = codecs.getincrementaldecoder("utf-8-sig")("surrogateescape")
+    decoder = io.IncrementalNewlineDecoder(utf8, translate=True)
+    line, held, piece = 1, "", "\n"
+    for data in chain(read_bytes(file), [b""]):
+        pieces = io.StringIO(held + decoder.decode(data, final=not data)).readlines()
+        held = pieces.pop() if data and pieces and pieces[-1][-1] != "\n" and len(pieces[-1]) < BLOCK else ""
+        for piece in pieces:
+            if not piece.isascii() and _UNDECODED.search(piece):
+                raise EvalbError(f"{name_of(file)}:{line}: not UTF-8 text; save the file as UTF-8")
+            yield piece
+            line += piece.endswith("\n")
     if not piece.endswith("\n"):
         yield "\n"
 
@@ -86,11 +89,6 @@ def whole_lines(pieces: Iterable[str], source: str) -> Iterator[tuple[int, str]]
         if piece.endswith("\n"):
             yield line, "".join(held)
             line, held, size = line + 1, [], 0
-
-
-def name_of(file: Path) -> str:
-    """What messages call a file."""
-    return "<stdin>" if str(file) == "-" else str(file)
 
 
 def parse_lines(lines: Iterator[str], source: str, *, traces: bool = False) -> Iterator[Tree]:
@@ -119,6 +117,8 @@ def _files_under(path: Path) -> list[Path]:
         files += [Path(folder, name) for name in names if _holds_trees(name)]
     if not files:
         raise EvalbError(f"{path}: no file in this folder ends in {', '.join(SUFFIXES)}; name the files")
+    for packed in sorted(set(files) & {file.with_name(file.name + ".gz") for file in files}):
+        raise EvalbError(f"{packed} and {packed.with_suffix('')} would both be read; keep only one of them")
     return sorted(files)
 
 

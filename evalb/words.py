@@ -43,5 +43,5 @@ def plain(token: str) -> str:
 
 @lru_cache(maxsize=4096)
 def category(label: str) -> str:
-    """A label without its function tags and indexes: NP for NP-SBJ-1 and NP=2."""
-    return label.partition("-")[0].partition("=")[0]
+    """A label without function tags, indexes or features: NP for NP-SBJ-1, NP=2 and NP##case=nom##."""
+    return label.partition("-")[0].partition("=")[0].partition("#")[0]

@@ -5,9 +5,10 @@ from itertools import chain, islice, pairwise
 from pathlib import Path
 
 from evalb.errors import MalformedTree
+from evalb.files import name_of
 from evalb.ptb import parse_trees
 from evalb.tree import Tree
-from evalb.treebank import name_of, parse_lines, read_lines, whole_lines
+from evalb.treebank import parse_lines, read_lines, whole_lines
 
 Entry = Tree | MalformedTree | None
 """A line's tree, what is wrong with it, or None for a blank line."""

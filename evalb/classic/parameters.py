@@ -6,7 +6,8 @@ from hashlib import sha256
 from pathlib import Path
 
 from evalb.errors import EvalbError
-from evalb.treebank import name_of, read_lines, whole_lines
+from evalb.files import name_of
+from evalb.treebank import read_lines, whole_lines
 
 _NUMBERS = ("DEBUG", "MAX_ERROR", "CUTOFF_LEN", "LABELED")
 _LABELS = ("DELETE_LABEL", "DELETE_LABEL_FOR_LENGTH", "QUOTE_LABEL")

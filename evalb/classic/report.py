@@ -1,16 +1,19 @@
 """The C program's report, to the character."""
 
 import json
-import sys
 from collections.abc import Iterable
+from itertools import chain, islice
 
+from evalb.classic.bare import NOTE, is_bare
 from evalb.classic.lines import Entry
 from evalb.classic.parameters import Parameters
 from evalb.classic.rows import Row, Status, score_rows
 from evalb.counts import Counts, percent
 from evalb.errors import EvalbError, WordMismatch
 from evalb.result import signature
+from evalb.terminal import warn
 
+_TREES_TO_TELL_ROOTS = 100
 _RULE = "=" * 76
 _HEAD = (
     "  Sent.                        Matched  Bracket   Cross        Correct Tag\n"
@@ -21,14 +24,19 @@ _HEAD = (
 def run(gold: Iterable[Entry], test: Iterable[Entry], parameters: Parameters, as_json: bool) -> int:
     """Print the report. Unlike the C program, end with an error if any sentence was left out as one."""
     for warning in parameters.warnings:
-        print(warning, file=sys.stderr)
+        warn(warning)
+    gold, test = iter(gold), iter(test)
+    gold_head, test_head = (list(islice(side, _TREES_TO_TELL_ROOTS)) for side in (gold, test))
+    gold, test = chain(gold_head, gold), chain(test_head, test)
+    if bare := is_bare(gold_head, test_head):
+        warn(NOTE)
     if not as_json:
         print(_HEAD)
     rows: list[Row] = []
     errors = 0
     uneven = False
     try:
-        for number, row in enumerate(score_rows(gold, test, parameters), 1):
+        for number, row in enumerate(score_rows(gold, test, parameters, bare), 1):
             if row.status is Status.ERROR:
                 errors += 1
                 _complain(number, row.problem, errors, parameters)
@@ -38,19 +46,21 @@ def run(gold: Iterable[Entry], test: Iterable[Entry], parameters: Parameters, as
     except WordMismatch as mismatch:
         _complain(len(rows) + 1, str(mismatch), errors + 1, parameters)
         uneven = True
-    print(_json(rows, parameters) if as_json else _totals(rows, parameters.cutoff_len))
+    print(_json(rows, parameters, bare) if as_json else _totals(rows, parameters.cutoff_len))
     scored = _count(rows, Status.VALID)
     left_out = f"scored {scored} of {len(rows)} sentences: {errors} left out as errors"
     left_out += f", {_count(rows, Status.SKIP)} skipped"
     if errors or uneven or not scored:
         raise EvalbError(left_out + ("; the files differ in length" if uneven else ""))
+    if parameters.labeled and rows and not any(row.counts.matched for row in rows):
+        warn("no bracket matches; if the test trees have no labels, set LABELED 0")
     if scored < len(rows):
-        print(left_out, file=sys.stderr)
+        warn(left_out)
     return 0
 
 
 def _complain(number: int, problem: str, errors: int, parameters: Parameters) -> None:
-    print(f"{number} : {problem}", file=sys.stderr)
+    warn(f"{number} : {problem}")
     if errors > parameters.max_error + 1:  # the C program allows one more than it says
         raise EvalbError(f"stopped at sentence {number}, after {errors} errors; -e allows more")
 
@@ -103,14 +113,14 @@ def _summary(rows: list[Row]) -> dict[str, float]:
     }
 
 
-def _json(rows: list[Row], parameters: Parameters) -> str:
+def _json(rows: list[Row], parameters: Parameters, bare: bool) -> str:
     summary = _summary(rows)
     record = {
         "f1": summary["Bracketing FMeasure"],
         "scored": _count(rows, Status.VALID),
         "total": len(rows),
         "signature": signature(
-            f"parameters-{parameters.digest}", "corpus", labelled=bool(parameters.labeled)
+            f"parameters-{parameters.digest}{'-bare' * bare}", "corpus", labelled=bool(parameters.labeled)
         ),
         "all": summary,
         f"len<={parameters.cutoff_len}": _summary(_up_to(rows, parameters.cutoff_len)),

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
-from itertools import accumulate, compress
+from itertools import compress
 
+from evalb.classic.bare import unwrapped, with_gold_deletions
 from evalb.classic.lines import Entry
 from evalb.classic.parameters import Parameters
 from evalb.counts import Counts, crossing
 from evalb.errors import MalformedTree, WordMismatch
-from evalb.tree import Span, Tree
+from evalb.tree import Span, Tree, words_before
 from evalb.words import category, escape
 
 _BLANK = Tree([], [], [])
@@ -36,7 +37,9 @@ class Row:
     correct_tags: int = 0
 
 
-def score_rows(gold: Iterable[Entry], test: Iterable[Entry], parameters: Parameters) -> Iterator[Row]:
+def score_rows(
+    gold: Iterable[Entry], test: Iterable[Entry], parameters: Parameters, bare: bool
+) -> Iterator[Row]:
     """A row for each gold line. Blank lines at the end of the gold file, or past it, are no sentences."""
     tests = iter(test)
     for entry in _without_final_blanks(gold):
@@ -44,7 +47,10 @@ def score_rows(gold: Iterable[Entry], test: Iterable[Entry], parameters: Paramet
             other = next(tests)
         except StopIteration:
             raise WordMismatch("Number of lines unmatch (too many lines in gold file)") from None
-        yield _row(entry or _BLANK, other or _BLANK, parameters)
+        if bare and isinstance(entry, Tree) and isinstance(other, Tree):
+            yield _bare_row(unwrapped(entry), other, parameters)
+        else:
+            yield _row(entry or _BLANK, other or _BLANK, parameters)
     if any(tests):
         raise WordMismatch("Number of lines unmatch (too many lines in test file)")
 
@@ -57,6 +63,13 @@ def _without_final_blanks(entries: Iterable[Entry]) -> Iterator[Entry]:
         else:
             yield from [*[None] * blanks, entry]
             blanks = 0
+
+
+def _bare_row(gold: Tree, test: Tree, parameters: Parameters) -> Row:
+    row = _row(gold, test, parameters)
+    if row.status is Status.VALID:
+        return row
+    return _row(gold, with_gold_deletions(gold, test, parameters.delete_label), parameters)
 
 
 def _row(gold: Tree | MalformedTree, test: Tree | MalformedTree, parameters: Parameters) -> Row:
@@ -87,7 +100,7 @@ def _row(gold: Tree | MalformedTree, test: Tree | MalformedTree, parameters: Par
 def _brackets(tree: Tree, kept: list[bool], parameters: Parameters) -> list[Span]:
     deleted = parameters.delete_label
     deleted = deleted | {other for label, other in parameters.eq_label if label in deleted}
-    before = list(accumulate(kept, initial=0))
+    before = words_before(kept)
     return [
         (before[start], before[end], name)
         for start, end, label in tree.spans
@@ -128,7 +141,7 @@ class _Quote:
 
 
 def _quotes(tree: Tree, kept: list[bool], parameters: Parameters) -> list[_Quote]:
-    before = list(accumulate(kept, initial=0))
+    before = words_before(kept)
     return [
         _Quote(kept, token, before[token], not kept[token])
         for token, tag in enumerate(tree.tags)
