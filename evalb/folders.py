@@ -9,7 +9,7 @@ from evalb.errors import EvalbError
 from evalb.tags import WRAPPERS
 from evalb.tree import NO_TAG, Tree
 
-_ADVICE = "move it out of the folder, or name the files to read"
+_ADVICE = "if it holds predictions or a copy, move it out of the folder, or name the files to read"
 
 
 @dataclass
@@ -48,9 +48,7 @@ class FolderCheck:
         tagged = [file for file in self._files if file.tagged]
         for file in self._files:
             if tagged and not file.tagged:
-                raise EvalbError(
-                    f"{file.path} has no tags, unlike {tagged[0].path}; if it holds predictions, {_ADVICE}"
-                )
+                raise EvalbError(f"{file.path} has no tags, unlike {tagged[0].path}; {_ADVICE}")
         forms: dict[tuple[str, bool], dict[int, _File]] = {}
         for file in self._files:
             forms.setdefault(file.form, {}).update(dict.fromkeys(file.sentences, file))
@@ -66,6 +64,4 @@ class FolderCheck:
 
 
 def _copy(file: _File, original: _File) -> EvalbError:
-    return EvalbError(
-        f"{file.path} repeats the sentences of {original.path}; if one holds predictions or a copy, {_ADVICE}"
-    )
+    return EvalbError(f"{file.path} repeats the sentences of {original.path}; {_ADVICE}")

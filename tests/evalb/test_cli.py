@@ -55,7 +55,7 @@ def test_breakdown_and_listing(run, gold_file):
     [
         (["-c", 10], "need -p"),
         (["-p", "x", "--worst", 1], "--worst does not go"),
-        (["-p", "x"], "x: No such file"),
+        (["-p", "x"], "x: cannot read it: No such file"),
     ],
 )
 def test_options_that_cannot_work(run, gold_file, options, message):

@@ -83,7 +83,7 @@ def test_length_cut_off():
     for predicted in ([RIGHT, "(X a b)"], ["(X a b)"]):
         result = score(gold, predicted, max_length=2)
         assert (result.scored, result.too_long, result.total) == (1, 1, 2)
-    assert result.signature == "evalb:1|convention:sentence|labelled:no|average:sentence|length:2"
+    assert result.signature == "evalb:2|convention:sentence|labelled:no|average:sentence|length:2"
     with pytest.raises(EvalbError, match="nothing to score"):
         score(gold, gold, "collins", max_length=2)
 

@@ -35,8 +35,8 @@ def test_a_treebank_on_one_long_line(write):
     [
         ("latin.mrg", b"(A b)\n(NN caf\xe9)\n", "latin.mrg:2: not UTF-8"),
         ("wide.mrg", TEXT.encode("utf-16"), "wide.mrg:1: not UTF-8"),
-        ("cut.gz", gzip.compress(TEXT.encode())[:-9], "cut.gz: Compressed file ended"),
-        ("plain.gz", TEXT, "plain.gz: Not a gzipped file"),
+        ("cut.gz", gzip.compress(TEXT.encode())[:-9], "cut.gz: not a whole gzip file"),
+        ("plain.gz", TEXT, "plain.gz: not a whole gzip file"),
         (
             "p.jsonl",
             '\n{"tokens": ["a"], "spans": []}\n{"tokens": "ab", "spans": []}',
