@@ -13,10 +13,11 @@ from tparse.cli.options import add_device_option, add_input_options, positive_in
 from tparse.errors import TparseError
 from tparse.pairwise import Pair, draw_pairs
 from tparse.paper import published, tables
-from tparse.paper.experiment import JUDGES, PRESETS, Experiment, Preset, digest
+from tparse.paper.experiment import JUDGES, PRESETS, Experiment, Preset
 from tparse.paper.schemes import Recipe
 from tparse.text import Sentence, read
 from tparse.training.corpus import gather, well_formed
+from tparse.training.keys import key_of
 
 
 def arguments(argv: Sequence[str] | None) -> argparse.Namespace:
@@ -105,7 +106,7 @@ def experiment(args: argparse.Namespace) -> Experiment:
         files, reading = args.text, f"{args.input} {args.encoding}"
         splits = {"dev": pairs(args.dev), "test": pairs(args.test)}
     splits["examples"] = published.EXAMPLES
-    key = f"{reading} {digest(file.read_bytes() for file in files)}"
+    key = f"{reading} {key_of(files)}"
     return Experiment(args.work, preset(args), text, key, args.cola, splits, args.seed, args.device)
 
 

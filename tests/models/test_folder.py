@@ -11,7 +11,8 @@ import torch
 
 import tparse
 from tparse import TparseError
-from tparse.models.folder import MANIFEST, SHIPPED, ModelFolder, write_folder
+from tparse.models import load_scorer
+from tparse.models.folder import MANIFEST, SHIPPED, ModelFolder, steps_after, write_folder
 from tparse.models.small.network import SmallNetwork
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "model-format-1"
@@ -45,6 +46,87 @@ def test_a_broken_manifest_is_refused(tmp_path, manifest):
     (tmp_path / MANIFEST).write_text(manifest)
     with pytest.raises(TparseError, match="broken model folder"):
         tparse.load(tmp_path)
+
+
+def test_format_1_is_english_with_eight_labels_and_format_2_says_what_it_is(tmp_path):
+    old = ModelFolder.open(FIXTURE)
+    assert (old.language, " ".join(old.labels), old.tags) == ("en", "NP VP PP S SBAR ADJP ADVP QP", ())
+    settings = old.manifest | {"language": "is", "labels": list("ABCDEFGH"), "tags": ["N"]}
+    write_folder(tmp_path / "m", "small", settings, {name: old.read(name) for name in old.manifest["files"]})
+    new = ModelFolder.open(tmp_path / "m")
+    assert (new.manifest["format"], new.labels[0], new.tags) == (2, "A", ("N",))
+    assert load_scorer(new.path).language == "is"
+
+
+def test_a_model_inherits_each_step_once(tmp_path):
+    first, second = tmp_path / "first", tmp_path / "second"
+    write_folder(first, "small", {"steps": steps_after([FIXTURE], "teach", seed=1)}, {})
+    write_folder(second, "small", {"steps": steps_after([FIXTURE, None, first], "finish")}, {})
+    assert ModelFolder.open(second).steps == [
+        {"step": "small", "model": ModelFolder.open(FIXTURE).fingerprint},
+        {"step": "teach", "seed": 1},
+        {"step": "finish"},
+    ]
+
+
+@pytest.mark.parametrize("name", ModelFolder.open(FIXTURE).manifest["files"])
+def test_any_changed_file_is_refused(tmp_path, name):
+    copy = shutil.copytree(FIXTURE, tmp_path / "copy")
+    (copy / name).write_bytes((copy / name).read_bytes() + b" ")
+    with pytest.raises(TparseError, match=f"broken model folder: {name} is truncated or changed"):
+        tparse.load(copy)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"calibration": [float("nan"), 0]},
+        {"calibration": [1, float("inf")]},
+        {"calibration": ["1", 0]},
+        {"calibration": [1]},
+        {"inventory": {"calibration": [1, float("nan")]}},
+        {"labels": "NP"},
+        {"labels": [1]},
+        {"format": 2},
+    ],
+    ids=str,
+)
+def test_a_manifest_with_a_senseless_value_is_refused(tmp_path, change):
+    copy = shutil.copytree(FIXTURE, tmp_path / "copy")
+    (copy / MANIFEST).write_text(json.dumps(ModelFolder.open(FIXTURE).manifest | change))
+    with pytest.raises(TparseError, match="broken model folder"):
+        tparse.load(copy)
+
+
+@pytest.mark.parametrize(
+    ("error", "cause"),
+    [
+        (AttributeError("no attribute 'from_buffer'"), r"from_buffer.*a library.* tokenizers \d"),
+        (ValueError("numpy.dtype size changed"), "a library"),
+        (ImportError("undefined symbol"), "a library"),
+        (torch.OutOfMemoryError("CUDA out of memory."), "GPU has too little.*--device cpu"),
+        (MemoryError(), "too little free memory"),
+        (PermissionError(13, "Permission denied", "scores.onnx"), "cannot read scores.onnx: Permission"),
+    ],
+)
+def test_a_whole_folder_is_not_blamed(monkeypatch, error, cause):
+    def fail(*args, **options):
+        raise error
+
+    monkeypatch.setattr("onnxruntime.InferenceSession", fail)
+    with pytest.raises(TparseError, match=cause) as caught:
+        tparse.load(FIXTURE)
+    assert "broken" not in str(caught.value).removeprefix(str(FIXTURE))
+
+
+@pytest.mark.parametrize("error", [RuntimeError("peer closed connection"), OSError(28, "No space left")])
+def test_a_failed_download_names_its_cause(monkeypatch, error):
+    def download(name, local_files_only=False, **options):
+        raise FileNotFoundError if local_files_only else error
+
+    monkeypatch.setattr("tparse.models.encoder.hf_hub_download", download)
+    with pytest.raises(TparseError, match=r"^cannot download the base model .*(peer closed|No space)"):
+        tparse.load("judges")
 
 
 def test_writing_replaces_a_model_and_nothing_else(tmp_path):

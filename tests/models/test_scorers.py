@@ -7,7 +7,6 @@ import torch
 import tparse
 from tparse.chart import marginals
 from tparse.models import load_scorer
-from tparse.models.encoder import Base, Encoder
 from tparse.models.folder import NAMES, ModelFolder
 from tparse.models.heads import NetworkScorer
 from tparse.models.small.network import SmallNetwork
@@ -93,10 +92,31 @@ def test_a_missing_gpu_is_named():
         load_scorer("default", "cuda")
 
 
-def test_the_encoder_at_a_few_places_is_the_whole_encoder_there():
-    encoder = Encoder(Base(layers=2, frozen=1)).eval()
-    rows = [encoder.pieces.encode(text) for text in (" The cat sat on the mat.", " It rained")]
-    ids, places = torch.from_numpy(encoder.pieces.padded(rows)), torch.tensor([[5, 0], [1, 3]])
-    narrow = encoder.at(ids, places)
-    whole = encoder(ids)[-1]
-    assert torch.allclose(narrow, whole[torch.tensor([[0], [1]]), places], atol=1e-4)
+@pytest.mark.parametrize("name", ["judges", "paper"])
+def test_chosen_probes_fill_the_chart(name, tmp_path):
+    (tmp_path / "it.toml").write_text('[[probe]]\nforms = ["it"]\nlabel = "PP"')
+    scorer, [sentence] = load_scorer(name, "cpu", probes=tmp_path / "it.toml"), split("The dog ate bones.")
+    charts, [[logit]] = scorer.score([sentence], labels=True), scorer.logits([(sentence, 0, 2)])
+    assert charts.scores[0, 0, 2] == pytest.approx(0.6 * logit, abs=0.1)
+    assert charts.names[charts.labels[0, 0, 2]] == "PP"
+
+
+@pytest.mark.parametrize(
+    ("model", "options", "cause"),
+    [
+        ("default", {"probes": "cao"}, "runs no probes"),
+        ("large", {"probes": "cao"}, "runs no probes"),
+        ("paper", {"probes": "judges"}, "inside probe"),
+        ("default", {"threads": 0}, "threads must be"),
+        ("default", {"threads": "2"}, "threads must be"),
+    ],
+)
+def test_options_that_do_not_fit_are_refused(model, options, cause):
+    with pytest.raises(tparse.TparseError, match=cause):
+        load_scorer(model, **options)
+
+
+def test_threads_are_capped(monkeypatch):
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(8), raising=False)
+    monkeypatch.setattr("tparse.cores._quotas", lambda: [6])
+    assert [load_scorer(threads=threads).threads for threads in (None, 3, 99)] == [6, 3, 6]

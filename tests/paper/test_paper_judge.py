@@ -1,6 +1,7 @@
 import json
 import random
 from collections import Counter
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -15,6 +16,7 @@ from tparse.models.encoder import Base
 from tparse.models.judges.rewriting import CONTEXT, PaperJudge
 from tparse.pairwise import Pair
 from tparse.paper import rewrites
+from tparse.paper.experiment import greedy_accuracy
 from tparse.paper.schemes import Recipe, train_paper
 from tparse.probes import Probe, load_probes
 from tparse.text import Sentence
@@ -120,7 +122,13 @@ def test_of_equally_good_epochs_the_first_is_kept(tmp_path):
     tie = Pair(sentence("no no no"), (0, 3), (0, 3), "NP")
     recipe = Recipe(BASE, Schedule(epochs=2))
     train_paper(
-        TEXT[:2], "non-focused", GREEDY, tmp_path / "m", torch.device("cpu"), recipe=recipe, dev=[tie]
+        TEXT[:2],
+        "non-focused",
+        GREEDY,
+        tmp_path / "m",
+        torch.device("cpu"),
+        recipe=recipe,
+        dev=partial(greedy_accuracy, [tie]),
     )
     manifest = json.loads((tmp_path / "m" / "manifest.json").read_text())
     assert (manifest["epoch"], manifest["dev_accuracy"]) == (1, 0)

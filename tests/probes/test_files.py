@@ -121,6 +121,10 @@ def test_files_as_people_save_them(read, saved):
         ('"VP"', '"verb"', "label must be one of NP"),
         ("0.5", "true", "share must be a number"),
         ("0.5", "nan", "share must be above 0"),
+        ("{word}{2,3}", '({word}+ ","?)+', "the probe 'after a modal' can match the same words in too many"),
+        ('"will|can"', '(?: "not"? "will"* )*', "the class 'Modal-1' can match the same words in too many"),
+        ("did likewise", "It is _ that", "the probe 'do likewise' has a _"),
+        ("did likewise", "It is ___.", "the probe 'do likewise' has a _"),
         ('"cao"', '"mine.toml"', "extends must be one of"),
     ],
 )
@@ -185,6 +189,18 @@ def test_any_edit_gives_probes_or_one_line(read, at, cut, new):
         assert "mine.toml: " in str(error) and len(str(error).splitlines()) == 1
     else:
         assert all(probe.forms and found(probe, "x") in ([], ["x"]) for probe in probes)
+
+
+@pytest.mark.parametrize(
+    ("span", "tokens"),
+    [('("a" | "a|b" | "a" "a")+ "z"', "a " * 60 + "y z"), ('"(a|aa|[ab])+z"', "a" * 60 + "yz")],
+)
+def test_a_pattern_that_runs_away_is_stopped_and_named(read, monkeypatch, span, tokens):
+    for module in ("pattern", "mining"):
+        monkeypatch.setattr(f"tparse.probes.{module}.PATIENCE", 0.05)
+    [probe] = read(f"[[probe]]\nforms = ['slow']\nspan = '{span}'")
+    with pytest.raises(TparseError, match=r"the probe 'slow'.* too long"):
+        found(probe, tokens)
 
 
 def test_rewrites(read):

@@ -1,27 +1,27 @@
-"""A pretrained RoBERTa, cut short and adapted with LoRA."""
+"""A pretrained BERT-like encoder, cut short and adapted with LoRA."""
 
 from collections.abc import Callable
-from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import peft
 import torch
 import transformers
 from huggingface_hub import hf_hub_download
 from peft.tuners.lora import LoraLayer
+from safetensors import SafetensorError
 from tokenizers import Tokenizer
 from torch import Tensor, nn
 
-from tparse.errors import TparseError
+from tparse.errors import TparseError, one_line
 from tparse.models.pieces import Pieces
 
 Loaded = TypeVar("Loaded")
 
-_places: ContextVar[Tensor | None] = ContextVar("places", default=None)
-"""What `Encoder.at` was asked for in this thread."""
+_FAMILY = ("bert", "roberta", "xlm-roberta", "camembert")
+"""The types of Hugging Face model that are laid out as BERT is."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Base:
     """Which pretrained model, and how much of it is used and trained."""
 
     name: str = "FacebookAI/roberta-base"
-    """A RoBERTa on the Hugging Face hub, or a folder that holds one."""
+    """An encoder on the Hugging Face hub, or a folder that holds one."""
     revision: str = "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
     layers: int = 8
     frozen: int = 4
@@ -41,14 +41,24 @@ class Base:
     def fetch(self, load: Callable[..., Loaded]) -> Loaded:
         """Call a hub function on this model, from the cache if it is there."""
         try:
-            try:
-                return load(self.name, revision=self.revision, local_files_only=True)
-            except OSError:
-                return load(self.name, revision=self.revision)
-        except OSError as error:
+            return load(self.name, revision=self.revision, local_files_only=True)
+        except SafetensorError as error:
             raise TparseError(
-                f"cannot get the base model {self.name}: connect to huggingface.co once,"
-                " or set HF_HOME to a cache that holds it"
+                f"the copy of the base model {self.name} is damaged ({one_line(error)}):"
+                " delete it from the Hugging Face cache, and it is downloaded again"
+            ) from error
+        except OSError:
+            return self._download(load)
+
+    def _download(self, load: Callable[..., Loaded]) -> Loaded:
+        try:
+            return load(self.name, revision=self.revision)
+        except (AttributeError, ImportError, MemoryError, TypeError):
+            raise
+        except Exception as error:  # a dropped connection raises the errors of whichever client the hub uses
+            raise TparseError(
+                f"cannot download the base model {self.name} ({one_line(error).split('. ')[0][:150]}): run"
+                " this again when huggingface.co can be reached, or set HF_HOME to a cache that holds it"
             ) from error
 
     def tokenizer(self) -> Tokenizer:
@@ -66,8 +76,10 @@ class Encoder(nn.Module):
         self.pieces = Pieces(base.tokenizer())
         transformers.logging.set_verbosity_error()  # it would list the layers that we leave out
         transformers.logging.disable_progress_bar()
+        if (family := base.fetch(transformers.AutoConfig.from_pretrained).model_type) not in _FAMILY:
+            raise TparseError(f"the base model {base.name} is a {family}; use one of {', '.join(_FAMILY)}")
         load = partial(
-            transformers.RobertaModel.from_pretrained,
+            transformers.AutoModel.from_pretrained,
             num_hidden_layers=base.layers,
             hidden_dropout_prob=base.dropout,
             attention_probs_dropout_prob=base.dropout,
@@ -78,8 +90,6 @@ class Encoder(nn.Module):
             dtype=torch.float32,
         )
         self.model = base.fetch(load).requires_grad_(base.rank == 0)
-        last = self.model.get_submodule(f"encoder.layer.{base.layers - 1}.attention.output")
-        last.register_forward_pre_hook(_narrow)
         self.width: int = self.model.config.hidden_size
         if base.rank and (adapted := list(range(base.frozen, base.layers))):
             maps = ["query", "key", "value", "dense"]
@@ -99,22 +109,24 @@ class Encoder(nn.Module):
                 self.model.set_submodule(name, layer.get_base_layer())
         self.model.to(dtype)
 
-    def forward(self, ids: Tensor) -> tuple[Tensor, ...]:
-        """The embeddings and then each layer's output, all (rows, pieces, width)."""
-        mask = ids != self.pieces.pad
-        return self.model(ids, attention_mask=mask, output_hidden_states=True).hidden_states
+    def forward(self, ids: Tensor, places: Tensor | None = None) -> tuple[Tensor, ...]:
+        """The embeddings and then each layer's output, all (rows, pieces, width).
+
+        With `places`, the last has only those of each row: past its attention, no other is computed.
+        """
+        model: Any = self.model
+        states = [model.embeddings(input_ids=ids)]
+        padding = (ids == self.pieces.pad)[:, None, None].to(states[0].dtype) * -1e4
+        for layer in model.encoder.layer:
+            given = states[-1]
+            attended = layer.attention.self(given, attention_mask=padding)[0]
+            if places is not None and layer is model.encoder.layer[-1]:
+                rows = torch.arange(len(places), device=places.device)[:, None]
+                attended, given = attended[rows, places], given[rows, places]
+            mixed = layer.attention.output(attended, given)
+            states.append(layer.output(layer.intermediate(mixed), mixed))
+        return tuple(states)
 
     def at(self, ids: Tensor, places: Tensor) -> Tensor:
-        """The last layer's output at a few places of each row. Past its attention, no other is computed."""
-        earlier = _places.set(places)
-        try:
-            return self(ids)[-1]
-        finally:
-            _places.reset(earlier)
-
-
-def _narrow(_: nn.Module, inputs: tuple[Tensor, ...]) -> tuple[Tensor, ...]:
-    if (places := _places.get()) is None:
-        return inputs
-    rows = torch.arange(len(places), device=places.device)[:, None]
-    return tuple(states[rows, places] for states in inputs)
+        """The last layer's output at a few places of each row."""
+        return self(ids, places)[-1]

@@ -35,7 +35,7 @@ def _cause(error: Exception) -> str:
         return f"broken model folder: {f'it lacks {error}' if isinstance(error, KeyError) else message}"
     return (
         f"cannot load the model ({type(error).__name__}: {message[:200]}). Unless its manifest was edited,"
-        f" a library does not suit this tparse: install tparse again in a new environment. Here: {_versions()}"
+        f" a library does not suit this tparse: install tparse in a new environment. Here: {_versions()}"
     )
 
 

@@ -19,7 +19,7 @@ def pick_device(name: str) -> torch.device:
 
 
 def use_cores(cores: int, asked: bool) -> None:
-    """Torch knows of no quota. A lower setting, such as OMP_NUM_THREADS, stands unless `cores` was asked for."""
+    """Torch knows of no quota. A lower setting, as from OMP_NUM_THREADS, stands unless `asked`."""
     torch.set_num_threads(cores if asked else min(cores, torch.get_num_threads()))
 
 

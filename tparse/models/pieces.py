@@ -1,26 +1,30 @@
-"""A sentence as RoBERTa sees it: ordinary writing, with no quotation marks, cut into pieces."""
+"""A sentence as an encoder sees it: ordinary writing, cut into pieces that never cross a token's edge."""
 
 from collections.abc import Sequence
-from functools import partial
 from itertools import accumulate, chain
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from tparse.batches import padded
+from tparse.errors import TparseError
+from tparse.languages.en import spelling as english
 from tparse.models.vocabulary import piece_id
 from tparse.text import Sentence
 from tparse.text.memo import Memo
 
 MAX_PIECES = 510
-"""RoBERTa's window, less the pieces that open and close it."""
+"""A BERT's window, less the pieces that open and close it."""
 
-_JOINED = frozenset([*",.;:?!%)]}'", "...", "'s", "'re", "'ve", "'ll", "'m", "'d"])
-_JOINING = frozenset("$#")
-_REWRITTEN = {"``": "", "''": "", "`": "", "n't": "not"}
-_BEFORE_NOT = {"ca": "can", "wo": "will", "sha": "shall"}
+
+class Spelling(Protocol):
+    """How a language's tokens are written as running text; `tparse.languages.en.spelling` is one."""
+
+    def written(self, forms: Sequence[str], quotes: bool) -> list[str]: ...
+
+    def joined(self, previous: str, form: str) -> bool: ...
 
 
 class View(NamedTuple):
@@ -32,29 +36,43 @@ class View(NamedTuple):
 
 
 class Pieces:
-    """RoBERTa's vocabulary."""
+    """An encoder's vocabulary: byte pairs, WordPiece or SentencePiece."""
 
-    def __init__(self, tokenizer: Tokenizer, quotes: bool = False) -> None:
-        """With `quotes`, quotation marks are shown after all."""
-        self._rewritten = {form: new for form, new in _REWRITTEN.items() if new or not quotes}
+    def __init__(self, tokenizer: Tokenizer, quotes: bool = False, spelling: Spelling = english) -> None:
+        """Quotation marks are hidden from the encoder unless `quotes` are wanted."""
         tokenizer.encode_special_tokens = True  # "<mask>" in a user's text is text
-        self.tokenizer = tokenizer
-        self.bos, self.eos, self.pad, self.mask = map(
-            partial(piece_id, tokenizer), ("<s>", "</s>", "<pad>", "<mask>")
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        self.tokenizer, self.quotes, self.spelling = tokenizer, quotes, spelling
+        if len(edges := tokenizer.encode("").ids) != 2:
+            raise TparseError("the base model's tokenizer does not open and close a text with one piece each")
+        self.bos, self.eos = edges
+        self.pad, self.mask, self.unknown = (
+            piece_id(tokenizer, f"<{role}>", f"[{role.upper()}]") for role in ("pad", "mask", "unk")
         )
         self.encode = Memo(self._encode).__getitem__
 
     def _encode(self, text: str) -> tuple[int, ...]:
-        return tuple(self.tokenizer.encode(text, add_special_tokens=False).ids)
+        """The pieces of a text that follows other text: after a space if it starts with one, or else joined.
+
+        Many tokenizers take any text to start a word. So a joined one is cut behind a character of another
+        kind, and the offsets say which pieces are its own.
+        """
+        if not text:
+            return ()
+        lead = "" if text[0] == " " else "$" if text[0].isalnum() else "a"
+        cut = self.tokenizer.encode(lead + text, add_special_tokens=False)
+        if any(start < len(lead) < end for start, end in cut.offsets):
+            lead, cut = "", self.tokenizer.encode(text, add_special_tokens=False)
+        own = [
+            piece for piece, (_, end) in zip(cut.ids, cut.offsets, strict=True) if end > len(lead) or not lead
+        ]
+        reserved = (self.bos, self.eos, self.pad, self.mask)  # SentencePiece finds these in plain text too
+        return tuple(self.unknown if piece in reserved else piece for piece in own) or (self.unknown,)
 
     def forms(self, sentence: Sentence) -> list[str]:
-        """The tokens as they are written for the model; a quotation mark is an empty string."""
-        forms = [self._rewritten.get(form, form) for form in sentence.forms]
-        if "n't" in sentence.forms:
-            forms = [
-                _BEFORE_NOT.get(a, a) if b == "not" else a
-                for a, b in zip(forms, [*forms[1:], ""], strict=True)
-            ]
+        """The tokens as they are written for the model; a hidden one is an empty string."""
+        forms = self.spelling.written(sentence.forms, self.quotes)
         if sentence.words:
             first = sentence.words[0]
             forms[first] = self._commoner_case(forms[first])
@@ -66,9 +84,9 @@ class Pieces:
         return word.lower() if (len(lower), lower) < (len(given), given) else word
 
     def view(self, sentence: Sentence) -> View:
-        forms = self.forms(sentence)
+        forms, joined = self.forms(sentence), self.spelling.joined
         tokens = [
-            self.encode(form if not form or form in _JOINED or previous in _JOINING else f" {form}")
+            self.encode(form if not form or joined(previous, form) else f" {form}")
             for previous, form in zip(["", *forms], forms, strict=False)
         ]
         if sum(map(len, tokens)) > MAX_PIECES:  # very long words keep their first pieces and their last

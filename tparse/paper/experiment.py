@@ -1,11 +1,10 @@
 """The seven judges and their verdicts, each made once and then kept in a work folder."""
 
-import hashlib
 import io
 import logging
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +14,15 @@ from tparse.disk import write_file
 from tparse.models.encoder import Base
 from tparse.models.folder import ModelFolder
 from tparse.models.hardware import pick_device
-from tparse.models.judges.rewriting import PaperScorer
+from tparse.models.judges.rewriting import PaperJudge, PaperScorer
 from tparse.pairwise import Pair, combine, probe_logits
 from tparse.pairwise.combiners import Logits, Wins
 from tparse.pairwise.pairs import dump_pairs
+from tparse.pairwise.verdicts import token_spans
 from tparse.paper.schemes import COLA, Recipe, train_paper
 from tparse.probes import Probe, load_probes
 from tparse.text import Sentence
+from tparse.training.keys import key_of
 from tparse.training.loop import Schedule
 
 CONTRASTIVE = ("non-focused", "focused")
@@ -78,7 +79,7 @@ class Experiment:
 
     @cached_property
     def _pair_keys(self) -> dict[str, str]:
-        return {split: digest([dump_pairs(pairs)]) for split, pairs in self.pairs.items()}
+        return {split: key_of(dump_pairs(pairs)) for split, pairs in self.pairs.items()}
 
     def manifest(self, judge: str) -> dict[str, Any]:
         return ModelFolder.open(self._trained(judge)).manifest
@@ -93,7 +94,9 @@ class Experiment:
     def _column(self, judge: str, split: str, probe: Probe) -> Logits:
         model = self._trained(judge)
         folder = ModelFolder.open(model)
-        path = model.with_name(f"{split}-{_key(folder.fingerprint, self._pair_keys[split], probe.forms)}.npy")
+        path = model.with_name(
+            f"{split}-{key_of(folder.fingerprint, self._pair_keys[split], probe.forms)}.npy"
+        )
         if not path.exists():
             _log.info("%s: judging %r on %s", judge, probe.name, split)
             if judge not in self._loaded:
@@ -107,24 +110,24 @@ class Experiment:
         scheme, name = JUDGES[judge]
         probes, supervised = load_probes(name), scheme == "cola"
         recipe = self.preset.cola if supervised else self.preset.contrastive
-        data = digest([self.cola.read_bytes()]) if supervised else (self.text_key, [p.forms for p in probes])
+        data = self.cola if supervised else (self.text_key, [p.forms for p in probes])
         dev = self.pairs["dev"] if self.preset.best_epoch else ()
-        home = self.work / f"{judge}-{_key(recipe, data, self.seed, dev and self._pair_keys['dev'])}"
+        home = self.work / f"{judge}-{key_of(recipe, data, self.seed, dev and self._pair_keys['dev'])}"
         model, unfinished, checkpoint = home / "model", home / "unfinished", home / "checkpoint"
         if not model.exists():
             _log.info("%s: training in %s", judge, home)
             device = pick_device(self.device)
             source = self.cola if supervised else self._sentences
             home.mkdir(parents=True, exist_ok=True)
-            train_paper(source, scheme, probes, unfinished, device, self.seed, checkpoint, recipe, dev)
+            measure = partial(greedy_accuracy, dev) if dev else None
+            train_paper(source, scheme, probes, unfinished, device, self.seed, checkpoint, recipe, measure)
             unfinished.rename(model)
             checkpoint.unlink()
         return model
 
 
-def digest(parts: Iterable[bytes]) -> str:
-    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()[:12]
-
-
-def _key(*settings: object) -> str:
-    return digest([repr(settings).encode()])
+def greedy_accuracy(pairs: Sequence[Pair], judge: PaperJudge) -> float:
+    """What chooses a judge's best epoch."""
+    probes = load_probes("greedy")
+    logits = judge.token_logits(token_spans(pairs), probes).reshape(len(pairs), 2, -1)
+    return float(combine(logits, probes).mean())

@@ -1,32 +1,29 @@
 """Training Roth and Çano's judge, by any of their three schemes."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import torch
-from torch import Tensor
-from torch.nn import functional
 
-from tparse.batches import by_length
 from tparse.errors import TparseError
 from tparse.models import tensors
 from tparse.models.encoder import Base
-from tparse.models.folder import MANIFEST, ModelFolder, check_target, write_folder
+from tparse.models.folder import MANIFEST, ModelFolder, check_target, steps_after, write_folder
 from tparse.models.judges.grammaticality import Question
 from tparse.models.judges.rewriting import WEIGHTS, PaperJudge, check_outside, unmarked
 from tparse.models.pieces import Pieces
-from tparse.pairwise import Pair, combine
-from tparse.pairwise.verdicts import token_spans
 from tparse.paper import rewrites
 from tparse.paper.rewrites import Rewrite
 from tparse.probes import Probe, load_probes
 from tparse.probes.files import to_table
 from tparse.text import Sentence
 from tparse.training.corpus import well_formed
-from tparse.training.loop import Schedule, fit
+from tparse.training.judges.trainer import train_judge
+from tparse.training.keys import key_of
+from tparse.training.loop import Schedule
 
 SCHEMES = ("focused", "non-focused", "cola")
 
@@ -57,11 +54,11 @@ def train_paper(
     seed: int = 0,
     checkpoint: Path | None = None,
     recipe: Recipe | None = None,
-    dev: Sequence[Pair] = (),
+    dev: Callable[[PaperJudge], float] | None = None,
 ) -> None:
     """Write a model folder. The source is CoLA's file for the scheme "cola", or else shuffled sentences.
 
-    With `dev`, the epoch that does best on those pairs is kept; otherwise the last.
+    With `dev`, the epoch to which it gives the best accuracy is kept; otherwise the last.
     """
     if scheme not in SCHEMES or isinstance(source, Path) != (scheme == "cola"):
         raise TparseError(
@@ -108,7 +105,7 @@ def train_on(
     device: torch.device,
     notes: dict[str, Any],
     checkpoint: Path | None = None,
-    dev: Sequence[Pair] = (),
+    dev: Callable[[PaperJudge], float] | None = None,
 ) -> None:
     """Train on ready examples by binary cross-entropy. The notes go into the manifest."""
     schedule = recipe.schedule
@@ -119,54 +116,32 @@ def train_on(
         "calibration": [1.0, 0.0],
         **asdict(recipe),
         "examples": len(examples),
+        "steps": steps_after((), f"{scheme} judge", recipe=asdict(recipe), examples=key_of(examples)),
         **notes,
     }
     resumed = checkpoint and checkpoint.exists() and (output / MANIFEST).exists()
     best = ModelFolder.open(output).manifest.get("dev_accuracy", -1.0) if resumed else -1.0
-
-    def loss(batch: Sequence[tuple[Question, bool]]) -> Tensor:
-        questions, labels = zip(*batch, strict=True)
-        targets = torch.tensor(labels, dtype=torch.float32, device=device)
-        return functional.binary_cross_entropy_with_logits(
-            judge(questions)[:, 0].float(), targets, reduction="sum"
-        )
 
     def save(**more: float) -> None:
         write_folder(output, "paper", settings | more, {WEIGHTS: tensors.dump(judge)})
 
     def keep_if_best(epoch: int) -> None:
         nonlocal best
-        probes = load_probes("greedy")
         judge.float()  # the loop may have left frozen weights in bf16
-        logits = judge.token_logits(token_spans(dev), probes).reshape(len(dev), 2, -1)
-        if (accuracy := float(combine(logits, probes).mean())) > best:
+        if dev and (accuracy := dev(judge)) > best:
             best = accuracy
             save(epoch=epoch, dev_accuracy=accuracy)
 
-    batches = _batches(judge, examples, schedule)
-    fit(
-        judge,
-        batches,
-        loss,
-        schedule,
-        f"Training the {scheme} judge",
-        checkpoint,
-        keep_if_best if dev else None,
+    natural, corrupted = (
+        [_question(judge, e) for e in examples if e.grammatical == g] for g in (True, False)
     )
+    description, after_epoch = f"Training the {scheme} judge", keep_if_best if dev else None
+    train_judge(judge, [natural], corrupted, schedule, description, checkpoint, after_epoch=after_epoch)
     if not dev:
         save(epoch=schedule.epochs)
 
 
-def _batches(
-    judge: PaperJudge, examples: Sequence[Rewrite], schedule: Schedule
-) -> list[list[tuple[Question, bool]]]:
-    items = []
-    for sentence, grammatical, form, start, end in random.Random(schedule.seed).sample(
-        examples, len(examples)
-    ):
-        view = judge.pieces.view(sentence)
-        items.append(
-            (judge.question(sentence, view, start, end, form) if form else unmarked(view.ids), grammatical)
-        )
-    lengths = [len(ids) + 2 for (ids, _, _), _ in items]
-    return [[items[i] for i in batch] for batch in by_length(lengths, schedule.batch_tokens)]
+def _question(judge: PaperJudge, example: Rewrite) -> Question:
+    sentence, _, form, start, end = example
+    view = judge.pieces.view(sentence)
+    return judge.question(sentence, view, start, end, form) if form else unmarked(view.ids)

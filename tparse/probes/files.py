@@ -3,14 +3,16 @@
 import re
 import tomllib
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from tparse.errors import TparseError
-from tparse.probes.pattern import CLASS_NAME, ITEM, Alphabet, Pattern, literal
+from tparse.probes.pattern import AMBIGUOUS, CLASS_NAME, ITEM, Alphabet, Pattern, literal, repeats_a_repeat
 from tparse.probes.probe import Probe
 from tparse.scoring import LABELS
 
+_PACKAGE = Path(__file__).parents[1]
 _SETS = Path(__file__).parent / "sets"
 BUILT_IN = tuple(sorted(path.stem for path in _SETS.glob("*.toml")))
 
@@ -28,6 +30,8 @@ _UNQUOTED = re.compile(r'["“”„‘’]|(?<![\w<=?\\])[^\W\d]{2,}')
 """A quotation mark, or a word that is no part of a regular expression's own syntax."""
 _CURLY = re.compile("[“”„‘’]")
 _CURLY_ADVICE = "curly quotes, which word processors put in: retype them straight, as \" or '"
+_GAP = re.compile(r"(?<![^\W_])_|_(?![^\W_])")
+"""An underscore that is not inside a word."""
 _MAX_FILE = 200_000
 
 
@@ -35,7 +39,8 @@ def load_probes(name_or_path: str | Path) -> tuple[Probe, ...]:
     """Read a built-in set or a user's file."""
     path = _SETS / f"{name_or_path}.toml" if name_or_path in BUILT_IN else Path(name_or_path)
     try:
-        return from_table(_toml(path))
+        probes = _sensible(from_table(_toml(path)))
+        return tuple(replace(probe, untried=not path.is_relative_to(_PACKAGE)) for probe in probes)
     except FileNotFoundError:
         cause = f"no such probe file; the built-in sets are {', '.join(BUILT_IN)}"
     except OSError as error:
@@ -67,6 +72,22 @@ def _toml(path: Path) -> dict[str, Any]:
                 f"line {number} has the invisible character U+{ord(odd[0]):04X}: retype the line"
             ) from None
         raise ValueError(f"{line.strip()[:60]!r} is not valid TOML: {error}") from None
+
+
+def _sensible(probes: tuple[Probe, ...]) -> tuple[Probe, ...]:
+    """What is refused in a file, though a stored model may have it."""
+    for name, text in probes[-1].pattern.classes:
+        if repeats_a_repeat(text):
+            raise ValueError(f"the class {name!r} {AMBIGUOUS}")
+    for probe in probes:
+        if any(map(repeats_a_repeat, probe.pattern.parts)):
+            raise ValueError(f"the probe {probe.name!r} {AMBIGUOUS}")
+        if probe.kind == "outside" and any(_GAP.search(form) for form in probe.forms):
+            raise ValueError(
+                f"the probe {probe.name!r} has a _, but a pro-form takes the span's place:"
+                ' for a frame around the span, write kind = "inside" and a span pattern'
+            )
+    return probes
 
 
 def to_table(probes: Sequence[Probe]) -> dict[str, Any]:
@@ -162,6 +183,7 @@ def _check_expressions(probes: Sequence[Probe]) -> None:
     try:
         alphabet = Alphabet([probe.pattern for probe in probes], ())
         for probe in probes:
-            alphabet.compile(probe.pattern)
+            for expression in alphabet.spell(probe.pattern):
+                re.compile(expression)
     except (re.error, OverflowError) as error:  # its position is in the expanded pattern, and would mislead
         raise ValueError(f"a pattern is not a regular expression: {getattr(error, 'msg', error)}") from None

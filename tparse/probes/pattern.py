@@ -1,15 +1,26 @@
 """Patterns over tokens: regular expressions in which "..." stands for one token and {name} for a class."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass
-from functools import cache
+from functools import cache, partial
+
+import regex
 
 CLASS_NAME = r"[^\W\d][\w-]*"
 ITEM = re.compile(rf'"([^"]*)"|\{{({CLASS_NAME})\}}|\s+')
 
 _ONE_TOKEN = re.compile(r"(\(\?!T(\|T)*\))?T(\|T)*")
 """The outline of a class that matches one token and looks at no other."""
+_REPEATED_GROUP = re.compile(r"\)[*+{]")
+_REPEATED_REPEAT = re.compile(r"\((\?:)?(T[?*])*T([*+]|\{\d*,\})(T[?*])*\)([*+]|\{\d*,\})")
+"""The outline of a repeat of nothing but a repeat, which can match n tokens in 2 ** n ways."""
+PATIENCE = 2.0
+"""The seconds that a pattern may spend on one token, or on one block of sentences."""
+AMBIGUOUS = (
+    "can match the same words in too many ways, and would take too long:"
+    """ write ({word} ","?)+ and not ({word}+ ","?)+"""
+)
 _MAX_EXPANDED = 200_000
 _FIRST_LETTER = 0x100
 
@@ -37,6 +48,29 @@ def literal(forms: Sequence[str]) -> str:
     return " | ".join(map(" ".join, quoted)).replace("\0", r"\x22")
 
 
+def repeats_a_repeat(text: str) -> bool:
+    return bool(_REPEATED_REPEAT.search(ITEM.sub(lambda m: "" if m[0].isspace() else "T", text)))
+
+
+class SlowToken(TimeoutError):
+    """Its argument is an expression for one token, which ran out of patience."""
+
+
+def _token_test(token: str) -> Callable[[str], object]:
+    """Only a repeated group can take exponential time, and the plain engine is quicker for the rest."""
+    plain = re.compile(token)
+    if not _REPEATED_GROUP.search(token):
+        return plain.fullmatch
+    return partial(_in_time, regex.compile(token))
+
+
+def _in_time(token: regex.Pattern[str], form: str) -> object:
+    try:
+        return token.fullmatch(form, timeout=PATIENCE)
+    except TimeoutError:
+        raise SlowToken(token.pattern) from None
+
+
 class Alphabet:
     """One letter for each kind of token that some patterns can tell apart.
 
@@ -47,7 +81,7 @@ class Alphabet:
     def __init__(self, patterns: Iterable[Pattern], vocabulary: Iterable[str]) -> None:
         texts = {text for p in patterns for text in (*p.parts, *dict(p.classes).values())}
         tokens = sorted({m[1] for text in texts for m in ITEM.finditer(text) if m[1] is not None})
-        tests = [re.compile(token).fullmatch for token in tokens]
+        tests = list(map(_token_test, tokens))
         kinds: dict[tuple[bool, ...], str] = {}
         self.letters = {
             form: kinds.setdefault(
@@ -62,12 +96,12 @@ class Alphabet:
         }
         self._classes = cache(self._expand_classes)
 
-    def compile(self, pattern: Pattern) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    def spell(self, pattern: Pattern) -> tuple[str, str]:
         """An expression whose matches may overlap and have the group `span`, and one for `earlier`."""
         before, span, after, earlier = (
             self._expand(p, self._classes(pattern.classes)) for p in pattern.parts
         )
-        return re.compile(f"(?={before}(?P<span>{span}){after})"), re.compile(earlier)
+        return f"(?={before}(?P<span>{span}){after})", earlier
 
     def _expand_classes(self, definitions: tuple[tuple[str, str], ...]) -> dict[str, str]:
         classes: dict[str, str] = {}

@@ -1,6 +1,6 @@
 """One constituency test."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from tparse.probes.pattern import Pattern, literal
@@ -22,6 +22,8 @@ class Probe:
     """The category of the spans that pass."""
     share: float = 1.0
     """How many examples it is trained on, relative to other probes."""
+    untried: bool = field(default=False, compare=False)
+    """Whether it comes from a user's file, so that its pattern may run away."""
 
     def covers(self, other: "Probe") -> bool:
         """Whether training on this probe teaches the other: the same test, or just its pro-form."""

@@ -1,6 +1,5 @@
 """Where a training job runs and keeps what it has done so far, so that the same command resumes it."""
 
-import hashlib
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -11,10 +10,11 @@ from typing import TypeVar
 
 from tparse.disk import write_file
 from tparse.jobs.cluster import map_blocks
-from tparse.models import load_scorer
+from tparse.models import fingerprint, load_scorer
 from tparse.progress import progress
 from tparse.scoring import SpanScorer
 from tparse.text import Sentence
+from tparse.training.keys import key_of
 
 Item = TypeVar("Item")
 
@@ -32,6 +32,10 @@ class Workspace:
         (self.folder / name).mkdir(parents=True, exist_ok=True)
         return replace(self, folder=self.folder / name)
 
+    def step(self, name: str, *what_made_it: object) -> "Workspace":
+        """A workspace that only the same inputs and settings find again; `key_of` says what they may be."""
+        return self.within(f"{name}-{key_of(*what_made_it)}")
+
     def shards(
         self,
         model: str,
@@ -40,11 +44,10 @@ class Workspace:
         description: str,
     ) -> Iterator[tuple[Sequence[Item], bytes]]:
         """Blocks of the items, each with the function's result: made here, on the cluster, or earlier."""
-        step = max(16, len(items) // _SHARDS + 1)
-        blocks = {
-            self.folder / f"{at}.safetensors": items[at : at + step] for at in range(0, len(items), step)
-        }
-        if missing := {path: block for path, block in blocks.items() if not path.exists()}:
+        size, maker = max(16, len(items) // _SHARDS + 1), key_of(fingerprint(model), function)
+        blocks = [items[at : at + size] for at in range(0, len(items), size)]
+        stored = [(self.folder / f"{key_of(maker, block)}.safetensors", block) for block in blocks]
+        if missing := {path: block for path, block in stored if not path.exists()}:
             if self.scheduler:
                 results = map_blocks(self.scheduler, function, missing.values(), model, self.device)
             else:
@@ -53,17 +56,14 @@ class Workspace:
                 for result, (path, block) in zip(results, missing.items(), strict=True):
                     write_file(path, result)
                     advance(len(block))
-        return ((block, path.read_bytes()) for path, block in blocks.items())
+        return ((block, path.read_bytes()) for path, block in stored)
 
 
 @contextmanager
 def resumable(output: Path, settings: object, sentences: Sequence[Sentence] = ()) -> Iterator[Path]:
     """A folder beside `output`, removed on success. A job with other text or settings gets another."""
-    digest = hashlib.sha256(repr(settings).encode())
-    for sentence in sentences:
-        digest.update(repr(sentence.forms).encode())
     output = output.resolve()
-    folder = output.with_name(f"{output.name}.partial") / digest.hexdigest()[:16]
+    folder = output.with_name(f"{output.name}.partial") / key_of(settings, sentences)
     folder.mkdir(parents=True, exist_ok=True)
     try:
         yield folder

@@ -9,12 +9,11 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
 
-from tparse.batches import by_length
 from tparse.errors import TparseError
 from tparse.models.encoder import Base
-from tparse.models.judges.grammaticality import Judge, Question
+from tparse.models.folder import steps_after
+from tparse.models.judges.grammaticality import Judge
 from tparse.models.judges.pair import save_judges
 from tparse.models.judges.questions import question
 from tparse.models.pieces import Pieces
@@ -22,7 +21,9 @@ from tparse.probes.mining import Site, find_occurrences
 from tparse.probes.probe import Kind, Probe
 from tparse.text import Sentence
 from tparse.training.judges.examples import negatives
-from tparse.training.loop import Schedule, fit
+from tparse.training.judges.trainer import train_judge
+from tparse.training.keys import key_of
+from tparse.training.loop import Schedule
 
 _MOST_WEIGHT = 3
 """How many times more a rare probe's positive may weigh than a typical one's."""
@@ -58,12 +59,15 @@ def train_judges(
     for kind in sorted({probe.kind for probe in kept}):
         positives = [found[probe] for probe in kept if probe.kind == kind]
         judges[kind] = _train(kind, sentences, positives, recipe, device, work / f"{kind}.safetensors")
-    training = {
-        "schedule": asdict(recipe.schedule),
-        "sentences": len(sentences),
-        "occurrences": {probe.name: len(found[probe]) for probe in kept},
-    }
-    save_judges(output, judges, kept, {"calibration": recipe.calibration, "training": training})
+    steps = steps_after(
+        (),
+        "judges",
+        recipe=asdict(recipe),
+        text=key_of(sentences),
+        sentences=len(sentences),
+        occurrences={probe.name: len(found[probe]) for probe in kept},
+    )
+    save_judges(output, judges, kept, {"calibration": recipe.calibration, "steps": steps})
 
 
 def _train(
@@ -74,30 +78,17 @@ def _train(
     device: torch.device,
     checkpoint: Path,
 ) -> Judge:
-    """A positive trains its own probe's output, and a negative trains them all."""
-    rng, outputs = random.Random(recipe.schedule.seed), len(positives)
+    rng = random.Random(recipe.schedule.seed)
     torch.manual_seed(recipe.schedule.seed)
-    judge = Judge(recipe.base, outputs).to(device)
+    judge = Judge(recipe.base, len(positives)).to(device)
     pieces = judge.encoder.pieces
     groups = [*positives, negatives(kind, sentences, [site for sites in positives for site in sites], rng)]
-    items = [
-        (question(kind, pieces.view(sentences[index]), start, end, pieces.mask), group)
-        for group, sites in enumerate(groups)
-        for index, start, end in sites
-    ]
-    rng.shuffle(items)
-    lengths = [len(ids) + 2 for (ids, _, _), _ in items]
-    batches = [[items[k] for k in batch] for batch in by_length(lengths, recipe.schedule.batch_tokens)]
-    weights = _weights([len(sites) for sites in groups]).to(device)
-
-    def loss(batch: Sequence[tuple[Question, int]]) -> Tensor:
-        questions, groups = zip(*batch, strict=True)
-        rows = torch.tensor(groups, device=device)
-        logits = judge(questions).float()
-        targets = (rows < outputs)[:, None].expand_as(logits).float()
-        return functional.binary_cross_entropy_with_logits(logits, targets, weights[rows], reduction="sum")
-
-    fit(judge, batches, loss, recipe.schedule, f"Training the {kind} judge", checkpoint)
+    *natural, rewritten = (
+        [question(kind, pieces.view(sentences[k]), start, end, pieces.mask) for k, start, end in sites]
+        for sites in groups
+    )
+    weights = _weights([len(sites) for sites in groups])
+    train_judge(judge, natural, rewritten, recipe.schedule, f"Training the {kind} judge", checkpoint, weights)
     return judge
 
 
