@@ -1,4 +1,4 @@
-"""Use each dependency through an installed tparse. With the argument "extras", use those of the extras too."""
+"""Use each dependency through an installed tparse. The argument "extras" chooses those of the extras."""
 
 import json
 import subprocess

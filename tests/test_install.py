@@ -1,13 +1,16 @@
 """What a user gets from pip: a package that works with no checkout, network, extra or writable folder."""
 
 import os
+import runpy
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+from packaging.requirements import Requirement
 
 from tparse.models.folder import NAMES, ModelFolder
 
@@ -124,3 +127,39 @@ def test_a_missing_extra_is_named_in_one_line(site, extra, arguments):
     status, out, err = run(site, "tparse", *arguments)
     assert (status, out, err.count("\n")) == (1, "", 1)
     assert f'".[{extra}]"' in err
+
+
+def test_every_dependency_is_bounded_and_pinned_within_its_bounds():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    lines = [line for line in (ROOT / "constraints.txt").read_text().splitlines() if line[0] != "#"]
+    assert not [line for line in lines if "/" in line or "+" in line]
+    pins = [line.partition(" ")[0].split("==") for line in lines]
+    for group in project["dependencies"], *project["optional-dependencies"].values():
+        for needed in map(Requirement, group):
+            if needed.name != "tparse":
+                assert {bound.operator for bound in needed.specifier} in ({">=", "<"}, {"=="}), needed
+                assert {version in needed.specifier for name, version in pins if name == needed.name} == {
+                    True
+                }
+
+
+@pytest.mark.parametrize(
+    ("line", "extras"),
+    [
+        ("parse --labels --format tree", ""),
+        ("parse train paper -o large --language en --model default", ""),
+        ("parse --model=large", "torch"),
+        ("evaluate gold --model judges", "torch"),
+        ("parse --model multilingual", "spacy torch"),
+        ("parse --language=is", "spacy torch"),
+        ("parse --device cuda", "torch"),
+        ("parse --scheduler=unused", "cluster"),
+        ("parse --model tparse/models/weights/large", "torch"),
+        ("parse --model tparse/models/weights/default", ""),
+        ("explain text", "torch"),
+        ("test -q", "cluster dev spacy torch"),
+    ],
+)
+def test_run_py_picks_the_extras(line, extras, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    assert sorted(runpy.run_path("run.py")["extras_for"](line.split())) == extras.split()

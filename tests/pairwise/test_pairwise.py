@@ -128,6 +128,21 @@ def run(tmp_path, monkeypatch, capsys):
     return lambda line: (main(["pairwise", *line.split()]), *capsys.readouterr())
 
 
+def test_another_systems_scores_are_read_from_the_saved_pairs(run, tmp_path):
+    def scored(*scores):
+        pair = {"tokens": ["a", "b", "c"], "constituent": [0, 2], "other": [1, 3], "label": "NP"}
+        (tmp_path / "s.jsonl").write_text("".join(json.dumps(pair | {"scores": s}) + "\n" for s in scores))
+        return run("--scores s.jsonl --json")
+
+    record = json.loads(scored([0.5, -1], [2, 2], [0, 1], [3, float("-inf")])[1])
+    assert (record["accuracy"], record["by_label"]["NP"]["pairs"]) == (0.5, 4)
+    for bad in None, [1], ["1", "0"], [float("nan"), 0], [True, False]:
+        status, out, err = scored([1, 0], bad)
+        assert (status, out) == (1, "")
+        assert 's.jsonl:2: expected "scores"' in err
+    assert "add no option" in run("--scores s.jsonl --model paper")[2]
+
+
 def test_saved_pairs_give_the_default_model_the_same_result(run, tmp_path):
     drawn = json.loads(run("gold.mrg --json --seed 4 --save-pairs p.jsonl")[1])
     assert (drawn["pairs"], drawn["skipped"]) == (2, 1)

@@ -5,12 +5,15 @@ import json
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from evalb.treebank import read_treebanks
 from tparse import pairwise
 from tparse.cli.options import add_model_options
 from tparse.errors import TparseError
 from tparse.models import load_scorer
 from tparse.pairwise import Accuracy, Pair
+from tparse.pairwise.combiners import Wins
 from tparse.probes import ProbeScorer, load_probes
 
 
@@ -23,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--drop-punctuation", action="store_true", help="remove punctuation from the trees before the draw")
     add("--save-pairs", type=Path, metavar="FILE", help="write the pairs to a new file, as JSON Lines")
     add("--pairs", type=Path, metavar="FILE", help="use saved pairs instead of drawing from GOLD")
+    add("--scores", type=Path, metavar="FILE", help="saved pairs with another system's scores; runs no model")
     add("--json", action="store_true", help="print one JSON object")
     add = parser.add_argument_group("for the models paper and judges").add_argument
     add("--probes", metavar="SET", help="full, greedy, cao, complement or a file (default: the model's own)")
@@ -31,6 +35,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.scores:
+        return _run_on_scores(args)
     probes = load_probes(args.probes) if args.probes else None
     pairs, skipped = _pairs(args)
     scorer = load_scorer(args.model, args.device)
@@ -45,6 +51,26 @@ def run(args: argparse.Namespace) -> int:
         wins = steps[-1][1]
     else:
         raise TparseError("this model has no probes to select from: use --model paper or --model judges")
+    return _report(args, pairs, wins, skipped, tables)
+
+
+def _run_on_scores(args: argparse.Namespace) -> int:
+    drawing = args.gold, args.pairs, args.save_pairs, args.sections, args.drop_punctuation, args.seed
+    if any(drawing) or args.probes or args.combine or args.select or args.model not in (None, "default"):
+        raise TparseError("--scores holds both the pairs and their scores: add no option but --json")
+    pairs, wins = pairwise.load_scored_pairs(args.scores)
+    if not pairs:
+        raise TparseError(f"{args.scores}: no pairs")
+    return _report(args, pairs, np.array(wins), 0, {})
+
+
+def _report(
+    args: argparse.Namespace,
+    pairs: list[Pair],
+    wins: Wins,
+    skipped: int,
+    tables: dict[str, dict[str, Accuracy]],
+) -> int:
     tables |= pairwise.breakdown(pairs, wins)
     print((_as_json if args.json else _as_text)(Accuracy.of(wins), skipped, tables))
     return 0

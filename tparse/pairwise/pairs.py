@@ -1,15 +1,16 @@
 """Drawing pairs of spans from gold trees, and keeping them in a file."""
 
 import json
+import math
 import random
 from collections import Counter
-from collections.abc import Iterable
-from itertools import accumulate, compress
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import evalb
-from evalb.treebank import name_of, read_lines, whole_lines
+from evalb.files import name_of
+from evalb.treebank import read_lines, whole_lines
 from evalb.words import category
 from tparse.disk import write_file
 from tparse.errors import TparseError
@@ -35,7 +36,9 @@ def draw_pairs(
 ) -> tuple[list[Pair], int]:
     """A pair from each tree that has one, and the number of trees that have none."""
     rng = random.Random(seed)
-    drawn = [_draw(tree if punctuation else _words_only(tree), rng) for tree in trees]
+    drawn = [
+        _draw(tree if punctuation else tree.keeping(evalb.SENTENCE.is_word(tree)), rng) for tree in trees
+    ]
     return [pair for pair in drawn if pair], drawn.count(None)
 
 
@@ -51,14 +54,6 @@ def _draw(tree: evalb.Tree, rng: random.Random) -> Pair | None:
     other = rng.choice([span for span in rivals if span not in labels])
     sentence = _sentence(tree.tokens, tree.source, tree.line)
     return Pair(sentence, (start, end), other, category(labels[start, end]))
-
-
-def _words_only(tree: evalb.Tree) -> evalb.Tree:
-    kept = evalb.SENTENCE.is_word(tree)
-    before = [0, *accumulate(kept)]
-    spans = [(before[i], before[j], label) for i, j, label in tree.spans]
-    tokens, tags = list(compress(tree.tokens, kept)), list(compress(tree.tags, kept))
-    return evalb.Tree(tokens, tags, spans, tree.source, tree.line)
 
 
 def _sentence(tokens: list[str], source: str, line: int) -> Sentence:
@@ -87,17 +82,40 @@ def save_pairs(path: Path, pairs: Iterable[Pair]) -> None:
 
 
 def load_pairs(path: Path) -> list[Pair]:
+    return [_parse(*entry) for entry in _records(path)]
+
+
+def load_scored_pairs(path: Path) -> tuple[list[Pair], list[bool]]:
+    """Saved pairs to which another system has added `scores`, and whether it was right on each."""
+    pairs, wins = [], []
+    for record, source, line in _records(path):
+        pairs.append(_parse(record, source, line))
+        scores = record.get("scores")
+        if not isinstance(scores, list) or len(scores) != 2 or not all(map(_is_number, scores)):
+            raise TparseError(
+                f'{source}:{line}: expected "scores": two numbers, for the constituent and for the other span'
+            )
+        wins.append(scores[0] > scores[1])
+    return pairs, wins
+
+
+def _is_number(value: object) -> bool:
+    return type(value) is int or (type(value) is float and not math.isnan(value))
+
+
+def _records(path: Path) -> Iterator[tuple[Any, str, int]]:
+    """Each line's JSON, or None if it holds none, with its file and number."""
     source = name_of(path)
-    return [
-        _parse(text, source, line) for line, text in whole_lines(read_lines(path), source) if text.strip()
-    ]
+    for line, text in whole_lines(read_lines(path), source):
+        if text.strip():
+            try:
+                record = json.loads(text)
+            except (ValueError, RecursionError):
+                record = None
+            yield record, source, line
 
 
-def _parse(text: str, source: str, line: int) -> Pair:
-    try:
-        record = json.loads(text)
-    except (ValueError, RecursionError):
-        record = None
+def _parse(record: object, source: str, line: int) -> Pair:
     match record:
         case {
             "tokens": list(tokens),
