@@ -2,6 +2,7 @@
 
 import os
 import pty
+import shlex
 import signal
 import subprocess
 import sys
@@ -49,7 +50,7 @@ def test_a_plain_parse_imports_nothing_heavy():
     code = "import sys; from tparse.cli.main import main; main(['parse']); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], input="Dogs bark.", capture_output=True, text=True)
     assert "(T Dogs)" in done.stdout
-    assert not {"torch", "nltk", "rich", "spacy", "distributed"} & set(done.stdout.split())
+    assert not {"torch", "nltk", "rich", "spacy", "distributed", "markdown_it"} & set(done.stdout.split())
 
 
 def test_each_line_of_an_open_pipe_is_answered_and_ctrl_c_ends_it():
@@ -79,6 +80,24 @@ def test_a_full_disk_is_one_line():
     with Path("/dev/full").open("wb") as full, start(stdout=full) as process:
         assert process.communicate(b"Dogs bark.")[1] == b"tparse: standard output: No space left on device\n"
     assert process.returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "out", "err"),
+    [
+        ("in.txt 2>&-", 0, "(X (T Hello))\n", ""),
+        ("in.txt -o out <&- >&- 2>&- && cat out", 0, "(X (T Hello))\n", ""),
+        ("missing.txt 2>&-", 1, "", ""),
+        ("in.txt >&-", 1, "", "tparse: standard output is closed"),
+        ("<&-", 1, "", "tparse: standard input is closed"),
+    ],
+)
+def test_closed_streams(tmp_path, arguments, status, out, err):
+    (tmp_path / "in.txt").write_text("Hello")
+    command = f"{shlex.join(PARSE)} {arguments}"
+    done = subprocess.run(["sh", "-c", command], cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (status, out)
+    assert done.stderr.startswith(err) and done.stderr.count("\n") == bool(err)
 
 
 def test_output_is_utf8_in_any_locale():

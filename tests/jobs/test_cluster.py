@@ -70,6 +70,19 @@ def test_a_workers_error_is_one_line(dask, tmp_path, capsys):
     assert "in.txt:1: 'cats'" in line
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("in.csv", "id,text\n4,Dogs bark. Cats purr.\n"), ("in.md", "A *big* `dog` &amp; I")],
+)
+def test_documents_are_parsed_on_the_cluster_as_here(dask, tmp_path, capsys, name, content):
+    (tmp_path / name).write_text(content)
+    command = ["parse", str(tmp_path / name), "--format", "jsonl", "--id-field", "id"]
+    assert main([*command, "--scheduler", dask[0]]) == 0
+    there = capsys.readouterr().out
+    assert main(command) == 0
+    assert there == capsys.readouterr().out != ""
+
+
 def test_training_charts_are_judged_on_the_cluster_as_here(dask, tmp_path):
     sentences = list(split("She saw the man with the telescope on the hill. The old man the boats."))
 

@@ -30,7 +30,7 @@ def records(sentences):
     return [(s.start, s.line, s.text, s.tokens, s.offsets) for s in sentences]
 
 
-@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("mode", MODES[:6])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
     ("written", "named"), [("utf-8-sig", "utf-8"), ("utf-16", "utf-16"), ("cp1252",) * 2]
@@ -74,6 +74,10 @@ def test_lines_stay_aligned(mode):
         ("text", b"Did it rain?\n"),
         ("text", b"In the U.S.\n\n"),
         ("text", b"It rained. Then it"),
+        ("text", b"It rained in\nParis.\n"),
+        ("text", b"The News\nIt rained.\n"),
+        ("jsonl", b'{"text": "It rained"}\n'),
+        ("csv", b"id,text\n1,It rained\n"),
         ("paragraphs", b"In the U.S.\n"),
         ("lines", b"It rained\n"),
         ("tokens", b"\n"),
@@ -157,6 +161,42 @@ def test_bad_input_gets_one_line(tmp_path, name, options, message):
     with pytest.raises(TparseError, match=message) as error:
         list(read(tmp_path / name, **options))
     assert "\n" not in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.md", "# *Dogs* bark"),
+        ("a.CSV", "id,text\n7,Dogs bark"),
+        ("a.tsv", "id\ttext\n7\tDogs bark"),
+        ("a.jsonl", '{"text": "Dogs bark"}'),
+        ("a.mrg", "(S (N Dogs) (V bark))"),
+        ("a.csv.txt", "Dogs bark"),
+        ("csv", "Dogs bark"),
+    ],
+)
+def test_the_extension_chooses_the_mode(tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    (tmp_path / f"{name}.gz").write_bytes(gzip.compress(content.encode()))
+    for path in tmp_path.iterdir():
+        assert [s.tokens for s in read(path)] == [["Dogs", "bark"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("a.html", "HTML"),
+        ("a.xml.gz", "XML"),
+        ("a.srt", "subtitles"),
+        ("a.PDF", "PDF"),
+        ("a.docx", "word proc"),
+    ],
+)
+def test_a_kind_of_file_that_is_not_read_is_named_unless_a_mode_is_given(tmp_path, name, cause):
+    (tmp_path / name).write_bytes(gzip.compress(b"Hello") if name.endswith(".gz") else b"Hello")
+    with pytest.raises(TparseError, match=f"{name}: .*{cause}.*--input"):
+        read(tmp_path / name)
+    assert [s.text for s in read(tmp_path / name, "text")] == ["Hello"]
 
 
 def test_standard_input_is_left_open(monkeypatch):

@@ -80,6 +80,41 @@ def test_from_tokens_refuses_a_bare_string_and_too_many_tokens():
     assert "4,000 tokens" in Sentence.from_tokens(["a"] * (MAX_TOKENS + 1)).refusal
 
 
+@pytest.mark.parametrize("token", [("dog", "NN"), ["dog"], {"text": "dog"}, b"dog", None, object()])
+def test_from_tokens_refuses_what_is_no_token(token):
+    with pytest.raises(TparseError, match="<tokens>:3: a token must be a string"):
+        Sentence.from_tokens(["The", token], line=3)
+
+
+@pytest.mark.parametrize("tokens", [None, 5, {"tokens": ["dog"]}, {"dog"}])
+def test_from_tokens_refuses_what_is_no_list(tokens):
+    with pytest.raises(TparseError, match="must be a list of tokens"):
+        Sentence.from_tokens(tokens)
+
+
+def test_from_tokens_takes_spacys_tokens():
+    doc = pytest.importorskip("spacy").blank("en")("Dogs bark.")
+    assert Sentence.from_tokens(doc).tokens == ["Dogs", "bark", "."]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("It costs 20€ in Paris.", ["It", "costs", "20 €", "in", "Paris"]),
+        ("50¢ each or 3 US$ a box", ["50 ¢", "each", "or", "3 US$", "a", "box"]),
+        ("The £ fell.", ["The", "£", "fell"]),
+        ("In 1990 $ 5 bought $AAPL", ["In", "1990", "$ 5", "bought", "$ AAPL"]),
+        ("Pay 20€ 3 times, or €.50", ["Pay", "20 €", "3", "times", "or", "€ .50"]),
+        ("We are # 1", ["We", "are", "# 1"]),
+    ],
+)
+def test_a_sign_joins_its_number_and_alone_is_a_word(text, expected):
+    (sentence,) = split(text)
+    extents = [sentence.extent(k, k + 1) for k in range(len(sentence.words))]
+    assert [" ".join(sentence.tokens[start:end]) for start, end in extents] == expected
+    assert list(sentence.amounts) == [(start, end) for start, end in extents if end - start > 1]
+
+
 def test_pickles():
     (sentence,) = split('  He said "no".')
     copy = pickle.loads(pickle.dumps(sentence))

@@ -1,10 +1,12 @@
 """An English constituency parser that learns from no treebank."""
 
 import argparse
+import errno
 import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -20,6 +22,8 @@ PIPE_CLOSED = 141
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and give its exit status. A fault that the user can act on is one line on stderr."""
     arguments = sys.argv[1:] if argv is None else argv
+    stdout_is_closed = sys.stdout is None
+    _fill_closed_streams()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
@@ -32,11 +36,26 @@ def main(argv: Sequence[str] | None = None) -> int:
         _drop_stdout()
         return PIPE_CLOSED
     except OSError as error:
+        if stdout_is_closed and error.errno == errno.EBADF:
+            return _fail("standard output is closed, so there is nowhere to write the result", error)
         place = f"{error.filename}: " if error.filename else ""
         return _fail(f"{place}{error.strerror or error}", error)
     except _user_errors() as error:
         return _fail(str(error), error)
     return status
+
+
+def _fill_closed_streams() -> None:
+    """Else the next file to be opened would take a stream's number, and get what libraries write there.
+
+    Messages to a closed standard error vanish, and writing to a closed standard output fails.
+    """
+    if sys.stdin is None:
+        os.open(os.devnull, os.O_RDONLY)
+    if sys.stdout is None:
+        sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    if sys.stderr is None:
+        sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w", errors="backslashreplace")
 
 
 def _argument_parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
@@ -74,7 +93,8 @@ def _fail(message: str, cause: BaseException, status: int = 1) -> int:
         sys.stdout.flush()
     except OSError:
         _drop_stdout()
-    print("; ".join([f"tparse: {message}", *getattr(cause, "__notes__", ())]), file=sys.stderr)
+    with suppress(OSError):
+        print("; ".join([f"tparse: {message}", *getattr(cause, "__notes__", ())]), file=sys.stderr)
     return status
 
 

@@ -4,6 +4,9 @@ import argparse
 import codecs
 import io
 import re
+from collections.abc import Iterator
+
+from tparse.text import MODES, Sentence, read
 
 
 def add_model_options(parser: argparse.ArgumentParser) -> None:
@@ -40,14 +43,24 @@ def add_style_option(parser: "argparse._ActionsContainer") -> None:
 
 
 def add_input_options(parser: argparse.ArgumentParser) -> None:
-    """Add --input and --encoding."""
+    """Add --input, --text-field, --id-field and --encoding, which `read_input` follows."""
     parser.add_argument(
         "--input",
-        choices=("text", "paragraphs", "lines", "tokens", "ptb"),
+        choices=MODES,
+        help="text: prose, which may be wrapped; paragraphs: prose, one paragraph a line; "
+        "lines: one sentence a line; tokens: one tokenized sentence a line; ptb: bracketed trees; "
+        "markdown; csv, tsv and jsonl: one document a record (default: by the extension, or else text)",
+    )
+    parser.add_argument(
+        "--text-field",
         default="text",
-        help="text: prose, with blank lines between paragraphs; paragraphs: prose, one paragraph a line; "
-        "lines: one sentence a line; tokens: one tokenized sentence a line; ptb: bracketed trees "
-        "(default: %(default)s)",
+        metavar="NAME",
+        help="the column or key that holds a record's text (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--id-field",
+        metavar="NAME",
+        help="the column or key that names a record (default: its number from 0)",
     )
     parser.add_argument(
         "--encoding",
@@ -56,6 +69,11 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
         metavar="E",
         help="the input's encoding, such as cp1252 or utf-16 (default: %(default)s)",
     )
+
+
+def read_input(name: str, args: argparse.Namespace) -> Iterator[Sentence]:
+    """The sentences of a file, read as the options of `add_input_options` say."""
+    return read(name, args.input, args.encoding, text_field=args.text_field, id_field=args.id_field)
 
 
 def positive_int(value: str) -> int:

@@ -3,25 +3,41 @@
 import argparse
 import math
 import sys
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
 from tparse.cli.garbage import spare_garbage_collection
-from tparse.cli.options import add_input_options, add_model_options, add_style_option, bracket, positive_int
+from tparse.cli.options import (
+    add_input_options,
+    add_model_options,
+    add_style_option,
+    bracket,
+    positive_int,
+    read_input,
+)
 from tparse.errors import TparseError, require
 from tparse.formats import FORMATS, svg
 from tparse.jobs import output
 from tparse.progress import progress
+from tparse.text.modes import extension
+
+_FORMAT_OF = {
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
+    **dict.fromkeys((".html", ".htm"), "html"),
+    ".svg": "svg",
+    ".tex": "latex",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "files", nargs="*", metavar="FILE", help="text or .gz files (default: standard input)"
+        "files", nargs="*", metavar="FILE", help="files, which may be .gz (default: standard input)"
     )
     add_input_options(parser)
     parser.add_argument(
-        "--format", choices=FORMATS, default="ptb", help="how trees are written (default: %(default)s)"
+        "--format", choices=FORMATS, help="how trees are written (default: by -o's extension, or else ptb)"
     )
     parser.add_argument(
         "-o", "--output", default="-", metavar="FILE", help="write here, and only once the output is whole"
@@ -46,13 +62,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         )
 
     jobs = parser.add_argument_group("large jobs")
-    jobs.add_argument("--resume", action="store_true", help="continue the job that was writing to -o FILE")
+    jobs.add_argument(
+        "--resume", action="store_true", help="keep what a run to -o FILE did, even if it finished"
+    )
     jobs.add_argument("--scheduler", metavar="ADDRESS", help="parse on this Dask scheduler's workers")
 
 
 def run(args: argparse.Namespace) -> int:
     args.files = args.files or ["-"]
+    args.format = args.format or _FORMAT_OF.get(extension(args.output), "ptb")
     output.check_apart(args.files, args.output)
+    files = [read_input(name, args) for name in args.files]  # none is opened yet
     obstacle = _obstacle_to_resuming(args)
     if args.resume and obstacle:
         raise TparseError(f"--resume {obstacle}")
@@ -61,6 +81,7 @@ def run(args: argparse.Namespace) -> int:
     from tparse import load
     from tparse.decoding import Options
     from tparse.jobs import streaming
+    from tparse.jobs.inputs import Inputs
 
     form = FORMATS[args.format]
     options = {name: getattr(args, name) for name in ("labels", "min_confidence", "k_best", "fix", "forbid")}
@@ -71,22 +92,25 @@ def run(args: argparse.Namespace) -> int:
         render = partial(streaming.render_on_cluster, args.scheduler, args.model, args.device)
     else:
         render = partial(streaming.render_here, load(args.model, args.device))
-    inputs = streaming.Inputs(args.files, args.input, args.encoding)
+    inputs = Inputs(files, any(map(output.is_stream, args.files)), args.model, args.k_best)
+    job = None if obstacle else _job(args, inputs.pass_over)
 
     with progress("Sentences", delay=_progress_delay(args)) as advance:
 
-        def blocks(done: int) -> Iterator[tuple[int, str]]:
+        def pieces(done: int) -> Iterator[output.Piece]:
             advance(done)
-            sentences = inputs.blocks(args.model, args.k_best, done)
-            for count, text in render(sentences, done, args.format, options):
+            marks: deque[str] = deque()
+            for count, text in render(inputs.blocks(marks if job else None), done, args.format, options):
                 advance(count)
-                yield count, text
+                yield output.Piece(count, text, marks.popleft() if job and count else "")
 
-        def one_picture(done: int) -> Iterable[tuple[int, str]]:
-            return ((0, piece) for piece in svg.stack(text for _, text in blocks(done)))
+        def one_picture(done: int) -> Iterable[output.Piece]:
+            return (output.Piece(0, text) for text in svg.stack(piece.text for piece in pieces(done)))
 
-        document = output.Document(one_picture if args.format == "svg" else blocks, form.head, form.tail)
-        output.write(args.output, document, None if obstacle else _job(args), args.resume)
+        body = one_picture if args.format == "svg" else pieces
+        document = output.Document(body, form.head, form.tail, lambda: not inputs.has_tokens)
+        if not output.write(args.output, document, job, args.resume):
+            print(f"tparse: {args.output} is finished; there is nothing to do", file=sys.stderr)
     return 1 if inputs.refused else 0
 
 
@@ -100,7 +124,8 @@ def _obstacle_to_resuming(args: argparse.Namespace) -> str | None:
     return None
 
 
-def _job(args: argparse.Namespace) -> output.Job:
+def _job(args: argparse.Namespace, pass_over: Callable[[Sequence[str]], int]) -> output.Job:
+    """The encoding is no setting: naming the right one is a way to mend the input."""
     from importlib.metadata import version
 
     from tparse.models import fingerprint
@@ -108,19 +133,17 @@ def _job(args: argparse.Namespace) -> output.Job:
     settings: dict[str, Any] = {
         "--" + name.replace("_", "-"): value
         for name, value in vars(args).items()
-        if name not in ("files", "output", "model", "resume", "scheduler", "run_command")
+        if name not in ("files", "output", "model", "encoding", "resume", "scheduler", "run_command")
     }
-    return {
-        "the input": list(map(output.digest, args.files)),
-        "the model": fingerprint(args.model),
-        "the version of tparse": version("tparse"),
-        **settings,
-    }
+    settings |= {"the model": fingerprint(args.model), "the version of tparse": version("tparse")}
+    if args.format == "jsonl":
+        settings["the names of the input files"] = args.files  # each record has its file's
+    return output.Job(settings, output.digest(args.files, args.encoding), pass_over)
 
 
 def _progress_delay(args: argparse.Namespace) -> float:
     """A bar must not mix with trees or typing on the terminal, nor with what a quick pipeline prints."""
-    if "-" in args.files and sys.stdin.isatty():
+    if "-" in args.files and sys.stdin and sys.stdin.isatty():
         return math.inf
     if not output.is_stream(args.output):
         return 0

@@ -1,16 +1,14 @@
 """Writing to a file so that a failed run harms nothing, and a killed one can go on.
 
 Output is appended, a block at a time, to FILE.tparse-partial, which replaces FILE once it is whole.
-Beside it is a journal, FILE.tparse-job: one line that says what the job is, then each block's number
-of sentences, size and checksum. A resumed job keeps the blocks that match the journal, so neither file
-has to be in any particular state when the process dies.
+Beside it is a journal, FILE.tparse-job. A later run of the same job keeps the blocks that are whole and
+whose input has not changed. Another job is refused, for it would destroy them.
 """
 
+import filecmp
 import gzip
 import hashlib
-import json
 import os
-import re
 import shutil
 import sys
 import zlib
@@ -21,20 +19,40 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from tparse.errors import TparseError
-
-Job = Mapping[str, object]
-"""Everything that an output depends on, as JSON, under the names that a message should use."""
+from tparse.jobs.journal import Entry, Journal, first_line, last_line, read_journal
 
 _SUFFIXES = (".tparse-partial", ".tparse-job")
+
+
+class Piece(NamedTuple):
+    """The output of one block."""
+
+    sentences: int
+    text: str
+    mark: str = ""
+    """Letters and digits that stand for the block's input. With none, a later run cannot keep it."""
 
 
 class Document(NamedTuple):
     """What a job writes."""
 
-    blocks: Callable[[int], Iterable[tuple[int, str]]]
-    """Given how many sentences to pass over, yields the rest in blocks: (number of sentences, text)."""
+    pieces: Callable[[int], Iterable[Piece]]
+    """Given how many sentences are kept from an earlier run, yields the rest."""
     head: str = ""
     tail: str = ""
+    is_void: Callable[[], bool] = lambda: False
+    """Asked at the end: whether nothing was parsed."""
+
+
+class Job(NamedTuple):
+    """Everything that an output depends on."""
+
+    settings: Mapping[str, object]
+    """As JSON, under the names that a message should use."""
+    digest: str
+    """Of the whole input."""
+    pass_over: Callable[[Sequence[str]], int]
+    """Reads past the blocks of input for as long as they have these marks, and says how many did."""
 
 
 def is_stream(name: str) -> bool:
@@ -44,10 +62,13 @@ def is_stream(name: str) -> bool:
     return name == "-" or path.parent.resolve() in descriptors or (path.exists() and not path.is_file())
 
 
-def digest(name: str) -> str:
-    """A hash of a file's content."""
-    with Path(name).open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def digest(names: Sequence[str], encoding: str) -> str:
+    """A hash of the content of some files, and of how it is decoded."""
+    whole = hashlib.sha256(encoding.encode())
+    for name in names:
+        with Path(name).open("rb") as file:
+            whole.update(hashlib.file_digest(file, "sha256").digest())
+    return whole.hexdigest()
 
 
 def check_apart(inputs: Sequence[str], output: str) -> None:
@@ -61,8 +82,11 @@ def check_apart(inputs: Sequence[str], output: str) -> None:
             raise TparseError(f"{source} is both an input and the output: write to another file")
 
 
-def write(output: str, document: Document, job: Job | None = None, resume: bool = False) -> None:
-    """Write to a file or a stream. A file is compressed if it is named *.gz, and resumable given a `job`."""
+def write(output: str, document: Document, job: Job | None = None, resume: bool = False) -> bool:
+    """Write to a file or a stream. A file is compressed if it is named *.gz, and resumable given a `job`.
+
+    With `resume`, the journal of a finished job is left, and is used. False says that it left nothing to do.
+    """
     try:
         if output in ("-", "/dev/stdout"):
             _write_stream(sys.stdout.buffer, document)
@@ -70,46 +94,48 @@ def write(output: str, document: Document, job: Job | None = None, resume: bool 
             with Path(output).open("ab") as stream:
                 _write_stream(stream, document)
         else:
-            _write_file(Path(output).resolve(), document, job, resume)
+            return _write_file(Path(output).resolve(), document, job, resume)
     except OSError as error:
         if error.errno and (error.filename is None or str(error.filename).endswith(_SUFFIXES)):
             error.filename = "standard output" if output == "-" else output
         raise
+    return True
 
 
 def _write_stream(stream: BinaryIO, document: Document) -> None:
-    for text in chain([document.head], (text for _, text in document.blocks(0)), [document.tail]):
+    for text in chain([document.head], (piece.text for piece in document.pieces(0)), [document.tail]):
         _put(stream, text)
 
 
-def _write_file(target: Path, document: Document, job: Job | None, resume: bool) -> None:
+def _write_file(target: Path, document: Document, job: Job | None, resume: bool) -> bool:
     partial, journal = (target.with_name(target.name + suffix) for suffix in _SUFFIXES)
-    compress = target.suffix.lower() == ".gz"
     if target.exists():
         target.open("ab").close()  # renaming over it would ignore its permissions
     with _locked(partial) as file:
-        entries = _recover(file, target, _read_journal(journal, job)) if job and resume else []
-        done = sum(int(entry.split()[0]) for entry in entries)
+        earlier = read_journal(journal)
+        if os.fstat(file.fileno()).st_size:
+            entries = _unfinished_work(file, earlier, job, partial)
+        elif job and resume and earlier.finished and target.exists():
+            if (copied := _finished_work(file, earlier, job, target)) is None:
+                partial.unlink()
+                return False
+            entries = copied
+        else:
+            entries = []
         try:
-            file.truncate(file.tell())
             if target.exists():
                 shutil.copymode(target, partial)
-            with journal.open("a", encoding="ascii", newline="\n", buffering=1) as log:
-                header = json.dumps(job) + "\n"
-                log.truncate(len(header) + sum(map(len, entries)) if entries else 0)
-                if not entries:
-                    log.write(header + _entry(0, _put(file, document.head, compress)))
-                for count, text in document.blocks(done):
-                    if text or count:
-                        log.write(_entry(count, _put(file, text, compress)))
-                        done += count
-            _put(file, document.tail, compress)
-            os.fsync(file.fileno())
+            _append(file, journal, entries, document, job, compress=target.suffix.lower() == ".gz")
+            if document.is_void() and target.exists() and target.stat().st_size:
+                entries.clear()
+                if not filecmp.cmp(partial, target, shallow=False):
+                    raise TparseError(f"nothing was parsed, so {target.name} is left as it was")
         except BaseException as error:
-            if job and done:
-                error.add_note(
-                    f"{done:,} sentences are done: keep {partial.name} and run again with --resume"
+            if job and (done := sum(entry.sentences for entry in entries)):
+                step = (
+                    "mend that and run again" if isinstance(error, TparseError) else "run again with --resume"
                 )
+                error.add_note(f"{done:,} sentences are saved in {partial.name}: {step}")
             else:
                 partial.unlink()
                 journal.unlink(missing_ok=True)
@@ -121,6 +147,74 @@ def _write_file(target: Path, document: Document, job: Job | None, resume: bool)
         partial.replace(target)
         if not resume:
             journal.unlink()
+    return True
+
+
+def _append(
+    file: BinaryIO, journal: Path, entries: list[Entry], document: Document, job: Job | None, compress: bool
+) -> None:
+    """Write all that follows the blocks in `entries`, and add to them each block that is safely written."""
+    file.seek(sum(entry.size for entry in entries))
+    file.truncate()
+    with journal.open("a", encoding="ascii", newline="\n", buffering=1) as log:
+
+        def put(piece: Piece, keep: bool) -> None:
+            data = _put(file, piece.text, compress)
+            if keep:
+                entry = Entry(piece.sentences, len(data), zlib.crc32(data), piece.mark)
+                log.write(str(entry))
+                entries.append(entry)
+
+        if entries:
+            log.truncate(sum(map(len, journal.read_bytes().splitlines(keepends=True)[: 1 + len(entries)])))
+        else:
+            log.truncate(0)
+            log.write(first_line(job.settings if job else None))
+            put(Piece(0, document.head), keep=True)
+        for piece in document.pieces(sum(entry.sentences for entry in entries)):
+            if piece.text or piece.sentences:
+                put(piece, keep=piece.mark != "")
+        put(Piece(0, document.tail), keep=False)
+        os.fsync(file.fileno())
+        if job:
+            log.write(last_line(job.digest, file.tell()))
+
+
+def _unfinished_work(file: BinaryIO, earlier: Journal, job: Job | None, partial: Path) -> list[Entry]:
+    """The blocks to keep of those that a broken run left in `file`."""
+    entries = earlier.whole_in(file)
+    done = sum(entry.sentences for entry in entries)
+    if not done:
+        return []
+    discard = f"delete {partial} to discard the {done:,} sentences that are saved in it"
+    if job is None:
+        raise TparseError(f"another job to this output is unfinished: write to another file, or {discard}")
+    return _unchanged(entries, earlier, job, discard)
+
+
+def _finished_work(file: BinaryIO, earlier: Journal, job: Job, target: Path) -> list[Entry] | None:
+    """The blocks to keep of a finished job's, copied to `file`. None if the whole output stands."""
+    with target.open("rb") as finished:
+        entries = earlier.whole_in(finished)
+        is_whole = len(entries) == len(earlier.entries) and not earlier.changes(job.settings)
+        if is_whole and earlier.finished == (job.digest, target.stat().st_size):
+            return None
+        entries = _unchanged(entries, earlier, job, "leave out --resume to start again")
+        finished.seek(0)
+        for entry in entries:
+            file.write(finished.read(entry.size))
+    return entries
+
+
+def _unchanged(entries: list[Entry], earlier: Journal, job: Job, remedy: str) -> list[Entry]:
+    """The entries up to the first change in the input. With other settings or text, it is another job."""
+    changed = earlier.changes(job.settings)
+    marks = [entry.mark for entry in entries[1:]]  # the first is the document's head
+    kept = 0 if changed else job.pass_over(marks)
+    if changed or (marks and not kept):
+        what = " and ".join(changed) or "the input"
+        raise TparseError(f"cannot resume: {what} changed since the job began; put that back, or {remedy}")
+    return entries[: 1 + kept]
 
 
 @contextmanager
@@ -141,43 +235,6 @@ def _locked(partial: Path) -> Iterator[BinaryIO]:
             if partial.exists() and not partial.stat().st_size:
                 partial.unlink()
             raise
-
-
-def _read_journal(journal: Path, job: Job) -> list[str]:
-    """The entries that an earlier run of this job left."""
-    try:
-        header, *entries = journal.read_text(encoding="ascii").splitlines(keepends=True)
-        earlier = json.loads(header)
-    except (FileNotFoundError, ValueError):
-        return []
-    if not isinstance(earlier, dict):
-        return []
-    changed = [name for name, value in json.loads(json.dumps(job)).items() if earlier.get(name) != value]
-    if changed:
-        raise TparseError(
-            f"cannot resume: {' and '.join(changed)} changed since the job began; "
-            "put that back, or leave out --resume to start again"
-        )
-    return entries
-
-
-def _recover(file: BinaryIO, target: Path, entries: list[str]) -> list[str]:
-    """The entries whose blocks are whole. Leaves `file` at the end of the last of them."""
-    if entries and target.exists() and not os.fstat(file.fileno()).st_size:  # the job had finished
-        with target.open("rb") as finished:
-            shutil.copyfileobj(finished, file)
-        file.seek(0)
-    for number, entry in enumerate(entries):
-        start = file.tell()
-        fields = re.match(r"(\d+) (\d+) ", entry)
-        if not fields or _entry(int(fields[1]), file.read(int(fields[2]))) != entry:
-            file.seek(start)
-            return entries[:number]
-    return entries
-
-
-def _entry(count: int, data: bytes) -> str:
-    return f"{count} {len(data)} {zlib.crc32(data):08x}\n"
 
 
 def _put(stream: BinaryIO, text: str, compress: bool = False) -> bytes:

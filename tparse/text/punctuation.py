@@ -2,14 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from tparse.text.memo import Memo
+from tparse.languages.smileys import SMILEY
+from tparse.memo import Memo
 
-SMILEY = (
-    r">?[:;][-^']?(?:\)++|\(++)|\^_*+\^|-_++-"
-    r"|(?<!\w)(?:[:;=]-?[DPpOo]|=[()]|:-?[][|*]|:-?/(?!/)|</?3|[oO]_[oO]|>_<|¯\\_\(ツ\)_/¯)"
-)
 OPEN_QUOTE = "``"
 CLOSE_QUOTE = "''"
 UNDECIDED = frozenset({'"', "'", CLOSE_QUOTE})
@@ -28,9 +25,9 @@ _PLAIN_CHARACTERS = str.maketrans(
 )
 _SINGLE_QUOTES = frozenset("`‘‚‹›")
 _CURLY_CLOSERS = frozenset("’”»›")
-_POSSESSOR_ENDINGS = ("s", "S", "x", "z", "s.")
 _SYMBOL_WORDS = frozenset({"%", "&", "'", "@", "+", "=", "§", "§§"})
 _NOT_WORD = re.compile(rf"{SMILEY}|[A-Z]{{1,3}}\$")
+_NUMBER = re.compile(r"[-+]?\.?[\d¼-¾⅐-⅞]")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 
@@ -63,11 +60,32 @@ is_word = Memo(_is_word).__getitem__
 
 
 def leads_word(form: str) -> bool:
-    """Whether a form that is no word belongs to the word after it, as $, US$, € and # do."""
+    """Whether a form is a sign that may belong to a word beside it, as $, US$, € and # do."""
     return form == "#" or (form != "" and unicodedata.category(form[-1]) == "Sc")
 
 
-def settle_quotes(forms: list[str], tokens: Sequence[str], offsets: Sequence[tuple[int, int]]) -> None:
+is_sign = Memo(lambda form: leads_word(form) and not _is_word(form)).__getitem__
+
+
+def owner_of_sign(forms: Sequence[str], touches: Callable[[int], bool], k: int) -> int | None:
+    """The index of the word that sign k belongs to. `touches(k)` says whether no space is before token k."""
+    before, after = forms[k - 1] if k else "", forms[k + 1] if k + 1 < len(forms) else ""
+    if is_word(after) and (forms[k] == "#" or touches(k + 1)):
+        return k + 1
+    if forms[k] == "#":
+        return None
+    follows_number = _NUMBER.match(before) is not None and is_word(before)
+    if _NUMBER.match(after) and is_word(after) and not (follows_number and touches(k)):
+        return k + 1
+    return k - 1 if follows_number else None
+
+
+def settle_quotes(
+    forms: list[str],
+    tokens: Sequence[str],
+    offsets: Sequence[tuple[int, int]],
+    possessor_endings: tuple[str, ...],
+) -> None:
     """Turn each straight quote in `forms` into an opening or a closing one, unless it is a possessive."""
     is_open = {'"': False, "'": False}
     doubtful: list[int] = []  # each ' that could be a possessive or close the single quote that is open
@@ -77,7 +95,7 @@ def settle_quotes(forms: list[str], tokens: Sequence[str], offsets: Sequence[tup
         opens = form == OPEN_QUOTE or (
             tokens[k] not in _CURLY_CLOSERS and _opens_by_spacing(forms, offsets, k)
         )
-        if form == "'" and not opens and k and forms[k - 1].endswith(_POSSESSOR_ENDINGS):
+        if form == "'" and not opens and k and forms[k - 1].endswith(possessor_endings):
             if not is_open[kind]:
                 continue
             if k + 1 < len(forms) and is_word(forms[k + 1]):

@@ -1,12 +1,23 @@
 """One sentence: its text, its tokens, and which of them are words."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass, field
 from itertools import compress, count
+from numbers import Number
 
 from tparse.errors import TparseError
-from tparse.text.punctuation import UNDECIDED, form_of, is_word, leads_word, pair_up, settle_quotes
+from tparse.languages import ENGLISH, Language, get_language
+from tparse.text import hyphens
+from tparse.text.punctuation import (
+    UNDECIDED,
+    form_of,
+    is_sign,
+    is_word,
+    owner_of_sign,
+    pair_up,
+    settle_quotes,
+)
 
 MAX_TOKENS = 4_000
 MAX_TOKEN_CHARACTERS = 50_000
@@ -28,22 +39,51 @@ class Sentence:
     """"FILE:LINE: why", if the sentence is past a limit. It then has no text and no tokens."""
     document: str | int | None = None
     """The identifier of the record that it came from, in a file that holds many documents."""
+    language: Language = field(default=ENGLISH, repr=False, compare=False)
     forms: list[str] = field(init=False, repr=False)
     """Each token in plain typography. That of a blank or invisible token is empty."""
     words: list[int] = field(init=False, repr=False)
     """The indexes of the tokens that are not punctuation."""
+    amounts: tuple[tuple[int, int], ...] = field(default=(), init=False, repr=False)
+    """The range of each currency sign or # together with its word, as in "$ 5" and "20 €"."""
     _offsets: list[tuple[int, int]] | None = field(default=None, init=False, repr=False, compare=False)
     _partners: dict[int, int] | None = field(default=None, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         self.forms = forms = list(map(form_of, self.tokens))
+        text = self.text
+        if "\n" in text and hyphens.may_break_words(text):
+            hyphens.mend_forms(forms, self.tokens, self.language)
         if not UNDECIDED.isdisjoint(forms):
-            settle_quotes(forms, self.tokens, self.offsets)
+            settle_quotes(forms, self.tokens, self.offsets, self.language.possessor_endings)
         self.words = list(compress(count(), map(is_word, forms)))
+        if "$" in text or "#" in text or not text.isascii():
+            self._place_signs()
+
+    def _place_signs(self) -> None:
+        """A currency sign joins its number, on either side. With none, it is a word."""
+        forms, amounts, alone = self.forms, [], []
+        for k in compress(count(), map(is_sign, forms)):
+            if (owner := owner_of_sign(forms, self._touches, k)) is not None:
+                amounts.append((min(k, owner), max(k, owner) + 1))
+            elif forms[k] != "#":
+                alone.append(k)
+        self.amounts = tuple(amounts)
+        if alone:
+            self.words = sorted(self.words + alone)
+
+    def _touches(self, k: int) -> bool:
+        return self.offsets[k - 1][1] == self.offsets[k][0]
 
     @classmethod
     def from_text(
-        cls, text: str, cut: Callable[[str], list[str]], start: int, source: str, line: int
+        cls,
+        text: str,
+        cut: Callable[[str], list[str]],
+        start: int,
+        source: str,
+        line: int,
+        language: Language = ENGLISH,
     ) -> "Sentence":
         """The sentence whose tokens are `cut(text)`, or a refusal if it is past a limit."""
         if len(text) > MAX_SENTENCE_CHARACTERS:
@@ -53,16 +93,33 @@ class Sentence:
         elif len(text) > MAX_TOKEN_CHARACTERS and max(map(len, tokens), default=0) > MAX_TOKEN_CHARACTERS:
             excess = f"a token of more than {MAX_TOKEN_CHARACTERS:,} characters"
         else:
-            return cls(text, tokens, start, source, line)
-        return cls("", [], start, source, line, f"{source}:{line}: the sentence has {excess}; break it up")
+            return cls(text, tokens, start, source, line, None, None, language)
+        refusal = f"{source}:{line}: the sentence has {excess}; break it up"
+        return cls("", [], start, source, line, refusal, None, language)
 
     @classmethod
-    def from_tokens(cls, tokens: Iterable[object], source: str = "<tokens>", line: int = 1) -> "Sentence":
-        """A sentence with one token for each item, whatever it holds. Its text joins them with spaces."""
+    def from_tokens(
+        cls,
+        tokens: Iterable[object],
+        source: str = "<tokens>",
+        line: int = 1,
+        language: Language | str = ENGLISH,
+    ) -> "Sentence":
+        """A sentence with one token for each item. Its text joins them with spaces.
+
+        An item is a string, a number, or an object whose `text` is a string, such as a spaCy token.
+        """
         if isinstance(tokens, str | bytes):
             raise TparseError(f"a sentence must be a list of tokens, not the string {tokens[:40]!r}")
-        items = list(map(str, tokens))
-        return cls.from_text(" ".join(items), lambda _: items, 0, source, line)
+        if not isinstance(tokens, list) and (isinstance(tokens, Mapping | Set) or not _iterates(tokens)):
+            raise TparseError(f"{source}:{line}: a sentence must be a list of tokens, not {_kind(tokens)}")
+        items = [token if type(token) is str else _spelled(token, f"{source}:{line}") for token in tokens]
+        return cls.from_text(" ".join(items), lambda _: items, 0, source, line, get_language(language))
+
+    def relocate(self, text: str, offsets: list[tuple[int, int]]) -> None:
+        """Take text and tokens from another spelling of the sentence, such as its markup. Forms stay."""
+        self.text, self._offsets = text, offsets
+        self.tokens = [text[start:end] for start, end in offsets]
 
     @property
     def offsets(self) -> list[tuple[int, int]]:
@@ -79,15 +136,16 @@ class Sentence:
     def extent(self, i: int, j: int) -> tuple[int, int]:
         """The half-open range of tokens that words i to j stand for.
 
-        A currency sign or # goes with the next word. A span that holds one of a pair of brackets or
+        A currency sign or # goes with its word. A span that holds one of a pair of brackets or
         quotes takes the other, if no word lies between. Spans that nest have extents that nest.
         """
         words = self.words
         start, end = words[i], words[j - 1] + 1
         floor = words[i - 1] + 1 if i else 0
         ceiling = words[j] if j < len(words) else len(self.tokens)
-        if start > floor and leads_word(self.forms[start - 1]):
-            start -= 1
+        if self.amounts:
+            start -= start > floor and (start - 1, start + 1) in self.amounts
+            end += end < ceiling and (end - 1, end + 1) in self.amounts
         if self._partners is None:
             self._partners = pair_up(self.forms)
         if not (partners := self._partners):
@@ -95,3 +153,19 @@ class Sentence:
         openers = [k for k in range(floor, start) if start <= partners.get(k, -1) < end]
         closers = [k + 1 for k in range(end, ceiling) if start <= partners.get(k, -1) < end]
         return min(openers, default=start), max(closers, default=end)
+
+
+def _iterates(value: object) -> bool:
+    return hasattr(value, "__iter__") or hasattr(value, "__getitem__")
+
+
+def _kind(value: object) -> str:
+    return "None" if value is None else type(value).__name__
+
+
+def _spelled(token: object, place: str) -> str:
+    if isinstance(token, str | Number):
+        return str(token)
+    if isinstance(text := getattr(token, "text", None), str):
+        return text
+    raise TparseError(f"{place}: a token must be a string, not {_kind(token)}: {token!r:.60}")

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 
 from evalb import EvalbError, parse_trees
 from tparse.errors import TparseError
+from tparse.languages import Language
 from tparse.text.sentence import Sentence
 
 
-def tree_sentences(blocks: Iterable[str], source: str) -> Iterator[Sentence]:
+def tree_sentences(blocks: Iterable[str], source: str, language: Language) -> Iterator[Sentence]:
     """A sentence for each tree. Its `start` is the offset of the line on which the tree begins."""
     starts: deque[tuple[int, int]] = deque()  # number and offset of each line that may yet begin a tree
 
@@ -28,7 +29,7 @@ def tree_sentences(blocks: Iterable[str], source: str) -> Iterator[Sentence]:
         for tree in parse_trees(pieces(), source):
             while starts[0][0] < tree.line:
                 starts.popleft()
-            sentence = Sentence.from_tokens(tree.tokens, source, tree.line)
+            sentence = Sentence.from_tokens(tree.tokens, source, tree.line, language)
             sentence.start = starts[0][1]
             yield sentence
     except EvalbError as error:

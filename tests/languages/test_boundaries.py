@@ -19,6 +19,16 @@ CASES = [
     "It was odd [...] I left.",
     "1. Buy it.|2. Sell it to Yahoo! for a profit.",
     "It is a Xus nov. from Peru.|it was cheap.",
+    "The drug lowers fever.12|It eases pain.3,4|See Fig.2 Above.",
+    "It closed.[a]|It reopened.[citation needed]|It grew.²|Nobody came.",
+    "He read a verse (Rom. 8:28) aloud.|I met Ann.|12 others came.",
+    "The Dept. of Agric. & Fish. sent it.",
+    "It was made in the U.S.|Prices rose at U.S. Steel and the U.S. Export Council.",
+    "By 7 a.m. Mrs. Li was up.|She slept until 9 p.m.|Dr. Wu called.",
+    "The point is . . . I forgot.|It is at N°. 12 now.",
+    "1) Open the lid|2) Pour it|3) Wait",
+    "a. Turn to page 2|b. Read it.|1. Go to step 2.|Then stop.",
+    "• 4. Tea|• 5. Milk.|• Rice|• Salt",
     "He left . ''|She stayed .",
     'she lives in the u.s.|the rest met mr. li at 5 p.m. on monday.|"it rose 5%."|did it?|yes',
     "SHE LIVES IN THE U.S.|THE REST MET MR. LI OF ACME CORP. ON MONDAY.|DID THEY?|YES",
@@ -48,6 +58,11 @@ def test_a_forgotten_space():
         "It ended.",
         "The site is Probono.Net now.",
     ]
+
+
+def test_a_forgotten_space_after_a_question():
+    assert [s.text for s in split("Is it open?We need milk.")] == ["Is it open?", "We need milk."]
+    assert len(list(split("See example.org/find?Name for more."))) == 1
 
 
 def test_what_a_line_break_means_in_each_mode():

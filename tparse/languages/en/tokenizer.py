@@ -4,9 +4,9 @@ from itertools import chain
 
 import regex
 
-from tparse.text.abbreviations import Abbreviation, abbreviation
-from tparse.text.memo import Memo
-from tparse.text.punctuation import SMILEY
+from tparse.languages.en.abbreviations import Abbreviation, abbreviation
+from tparse.languages.smileys import SMILEY
+from tparse.memo import Memo
 
 _LETTER = r"[\p{L}\p{N}]"
 _END = rf"(?!{_LETTER})"
@@ -47,6 +47,8 @@ _TOKEN = regex.compile(
 )
 _FUSED = frozenset({"cannot", "gonna", "wanna", "gotta", "gimme", "lemme"})
 _AFTER_STOP = frozenset(")]}\"'”’»") | {"''"}
+_FOOTNOTE = regex.compile(r"([\p{L}-]++(?<=\p{Ll}{3}))(\.)(\d{1,3}+(?:[,–-]\d{1,3}+)*+)")  # fever.12
+_UNLISTED = regex.compile(r"\b([A-Z][a-z]{1,6}+)\. (?=([a-z\d&]))")
 
 
 def tokenize(text: str) -> list[str]:
@@ -54,6 +56,8 @@ def tokenize(text: str) -> list[str]:
     tokens = list(chain.from_iterable(map(_cached_cut, text.split())))
     if tokens and tokens[-1] != ".":
         _free_final_stop(tokens)
+    if ". " in text and "." in tokens[:-1]:
+        _keep_inner_stops(tokens, text)
     return tokens
 
 
@@ -82,3 +86,13 @@ def _free_final_stop(tokens: list[str]) -> None:
     word, stop = tokens[last][:-1], tokens[last][-1]
     if stop == "." and abbreviation(word) in (Abbreviation.AMBIGUOUS, Abbreviation.NUMBERING):
         tokens[last : last + 1] = word, stop
+    elif stop.isdigit() and (note := _FOOTNOTE.fullmatch(tokens[last])):
+        tokens[last : last + 1] = note.groups()
+
+
+def _keep_inner_stops(tokens: list[str], text: str) -> None:
+    """In "(Rom. 8:28)" and "Agric. & Fish." the stops are those of abbreviations that no list has."""
+    unlisted = {(match[1], match[2]) for match in _UNLISTED.finditer(text)}
+    for k in range(len(tokens) - 2, 0, -1):
+        if tokens[k] == "." and (tokens[k - 1], tokens[k + 1][0]) in unlisted:
+            tokens[k - 1 : k + 1] = [tokens[k - 1] + "."]

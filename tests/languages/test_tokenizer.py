@@ -22,6 +22,8 @@ from tparse.text import split
         ),
         ('No. 5 said "no."', 'No. 5 said " no . "'),
         ("J. Doe chose plan B.", "J. Doe chose plan B ."),
+        ("Read it (Rom. 8:28) to Agric. & Fish. staff", "Read it ( Rom. 8:28 ) to Agric. & Fish. staff"),
+        ("It lowers fever.12,13", "It lowers fever . 12,13"),
         ("He left the U.S..", "He left the U.S. ."),
         ("Wait--no—well...maybe… what?!", "Wait -- no — well ... maybe … what ?!"),
         ("(See https://a.example/b_(c)?d=1&e=2.)", "( See https://a.example/b_(c)?d=1&e=2 . )"),

@@ -1,0 +1,57 @@
+"""Words that wrapping has broken with a hyphen. Each is one token, which holds the line break."""
+
+import re
+from collections.abc import Sequence
+
+from tparse.languages import Language
+from tparse.text.punctuation import form_of
+
+_LINE_END = r"[^\S\n]{0,99}+\n[^\S\n]{0,99}+"
+_BREAK = re.compile(rf"(?<=\w)([-‐\xad]){_LINE_END}(?=([^\W_]{{1,40}}+))")
+_LAST_LETTERS = re.compile(r"[^\W_]*")  # matched against reversed text
+_HYPHEN_AT_END = re.compile(rf"[-‐\xad]{_LINE_END}")
+
+
+def may_break_words(text: str) -> bool:
+    """Whether any line of a text ends in a hyphen."""
+    return _HYPHEN_AT_END.search(text) is not None
+
+
+def tokenize_wrapped(text: str, language: Language) -> list[str]:
+    """The tokens of a sentence whose lines may end inside a word."""
+    if "\n" not in text or not may_break_words(text):
+        return language.tokenize(text)
+    breaks = [match for match in _BREAK.finditer(text) if _joint(match, language) is not None]
+    pieces, skipped, done, removed = [], {}, 0, 0
+    for match in breaks:
+        pieces.append(text[done : match.end(1)])
+        skipped[match.end(1) - removed] = match.end() - match.end(1)
+        done, removed = match.end(), removed + match.end() - match.end(1)
+    joined = "".join(pieces) + text[done:]
+    tokens, end, shift = [], 0, 0
+    waiting = sorted(skipped, reverse=True)
+    for token in language.tokenize(joined):
+        start = joined.find(token, end)
+        end = start + len(token)
+        while waiting and waiting[-1] <= start:
+            shift += skipped[waiting.pop()]
+        start += shift
+        while waiting and waiting[-1] < end:
+            shift += skipped[waiting.pop()]
+        tokens.append(text[start : end + shift])
+    return tokens
+
+
+def mend_forms(forms: list[str], tokens: Sequence[str], language: Language) -> None:
+    """Make the form of each broken token that of the whole word."""
+    for k, token in enumerate(tokens):
+        if "\n" in token:
+            forms[k] = form_of(_BREAK.sub(lambda match: _joint(match, language) or "", token))
+
+
+def _joint(match: re.Match[str], language: Language) -> str | None:
+    if match[1] == "\xad":
+        return ""
+    before = match.string[max(0, match.start() - 40) : match.start()]
+    left = _LAST_LETTERS.match(before[::-1])
+    return language.rejoin(left[0][::-1], match[2]) if left and left[0] else None
