@@ -23,7 +23,7 @@ class RightBranching:
     def __init__(self):
         self.seen = []
 
-    def score(self, sentences, labels=False):
+    def score(self, sentences, *_, **__):
         self.seen += [" ".join(sentence.tokens) for sentence in sentences]
         size = max(len(sentence.words) for sentence in sentences) + 1
         scores = np.zeros((len(sentences), size, size), np.float32)
@@ -41,7 +41,7 @@ def gold(tmp_path, monkeypatch):
 @pytest.fixture
 def scorer(monkeypatch):
     scorer = RightBranching()
-    monkeypatch.setattr(tparse, "load", lambda model, device: tparse.Parser(scorer))
+    monkeypatch.setattr(tparse, "load", lambda model, device, **_: tparse.Parser(scorer))
     return scorer
 
 
@@ -65,6 +65,20 @@ def test_long_sentences_are_not_parsed(scorer, evaluate):
     assert (record["f1"], record["scored"], record["too_long"]) == (50, 1, 1)
     assert "A door was opened ." in scorer.seen
     assert not any("mill" in sentence for sentence in scorer.seen)
+
+
+def test_punctuation_is_hidden_without_a_look_at_the_tags(scorer, evaluate):
+    Path("gold.mrg").write_text(
+        "(S (NN ,) (NP (DT The) (, dog) (NN pen)) (, ,) (VP (VBD fell) (RB down)) (. .))"
+    )
+    record = evaluate("--drop-punctuation")
+    assert scorer.seen == ["The dog pen fell down"]
+    assert (record["corpus"]["matched"], record["corpus"]["predicted"]) == (1, 2)
+
+
+def test_probes_are_refused_for_a_model_that_runs_none(capsys):
+    assert main(["evaluate", "gold.mrg", "--probes", "greedy"]) == 1
+    assert "runs no probes" in capsys.readouterr().err
 
 
 def test_a_baseline_needs_no_model(evaluate):
