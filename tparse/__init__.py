@@ -8,22 +8,30 @@ from tparse.errors import TparseError
 
 if TYPE_CHECKING:
     from tparse.parser import Parser
-    from tparse.trees.parse import Alternative, Parse, Span
+    from tparse.trees import Alternative, Parse, Span
 
 __all__ = ["Alternative", "Parse", "Parser", "Span", "TparseError", "load"]
 
-_HOMES = {"Alternative": "trees.parse", "Parse": "trees.parse", "Span": "trees.parse", "Parser": "parser"}
+_HOMES = {"Alternative": "trees", "Parse": "trees", "Span": "trees", "Parser": "parser"}
 
 # Unless this is set before it starts, ONNX Runtime reports its use to Microsoft over the network.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 
-def load(model: str | os.PathLike[str] = "default", device: str = "auto") -> "Parser":
-    """The parser for a model's name or folder, on the device "auto", "cpu" or "cuda"."""
-    from tparse.models import load_scorer
+def load(
+    model: str | os.PathLike[str] = "default",
+    device: str = "auto",
+    *,
+    threads: int | None = None,
+    probes: str | os.PathLike[str] | None = None,
+) -> "Parser":
+    """The parser for a model's name or folder, on the device "auto", "cpu" or "cuda".
+
+    `threads` caps the cores used. `probes` chooses the tests of a model that judges spans.
+    """
     from tparse.parser import Parser
 
-    return Parser(load_scorer(os.fspath(model), device))
+    return Parser.load(model, device, threads, probes)
 
 
 def __getattr__(name: str) -> Any:

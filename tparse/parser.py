@@ -1,46 +1,110 @@
 """The public object: a scorer and the chart, from sentences to parses."""
 
+import os
+import sys
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Executor
+from functools import partial
+from itertools import chain
+from numbers import Integral
+from operator import attrgetter
+from pathlib import Path
 from typing import Any, TypeVar
 
-from tparse.charting import Scored, scoring_pool, start_scoring
+from tparse.charting import scoring_pool, start_work
 from tparse.decoding import Options, decode
 from tparse.errors import TparseError
-from tparse.scoring import SpanScorer
+from tparse.languages import ENGLISH, Language, get_language
+from tparse.models import load_scorer
+from tparse.models.folder import NAMES
+from tparse.scoring import Charts, SpanScorer, inventory_of
 from tparse.text import Sentence, split
 from tparse.text.blocks import BLOCK_TOKENS, in_blocks
-from tparse.trees.parse import Parse
+from tparse.trees import Parse
 
 T = TypeVar("T")
+Name = str | os.PathLike[str]
 
 
 class Parser:
     """Parses text with one model. It keeps no state between calls, so threads can share it.
 
-    Every method takes the keyword options k_best, labels, min_confidence, confidence, fix and forbid,
-    which `tparse.decoding.Options` describes.
+    Every method takes the keyword options style, k_best, labels, min_confidence, confidence, fix and
+    forbid, which `tparse.decoding.Options` describes. `threads` caps the threads that a call works on.
     """
 
-    def __init__(self, scorer: SpanScorer) -> None:
-        self.scorer = scorer
+    def __init__(self, scorer: SpanScorer, threads: int | None = None) -> None:
+        if not callable(getattr(scorer, "score", None)):
+            raise TparseError(f"Parser takes a scorer, not {scorer!r}; for a model's name, use tparse.load")
+        self.scorer, self.threads = scorer, _checked_threads(threads)
+        self._loaded_with: tuple[Any, ...] | None = None
+        self._process = os.getpid()
 
-    def parse(self, text: str, mode: str = "text", **options: Any) -> Iterator[Parse]:
+    @classmethod
+    def load(cls, model: Name, device: str, threads: int | None, probes: Name | None) -> "Parser":
+        """What `tparse.load` does."""
+        if not isinstance(model, str | os.PathLike):
+            raise TparseError(f"a model is a name or a folder, not {model!r}")
+        if not isinstance(probes, str | os.PathLike | None):
+            raise TparseError(f"probes are the name of a set or a file, not {probes!r}")
+        model, probes = os.fspath(model), None if probes is None else os.fspath(probes)
+        parser = cls(load_scorer(model, device, _checked_threads(threads), probes), threads)
+        # The process that unpickles the parser may be in another folder.
+        if model not in NAMES:
+            model = Path(model).absolute()
+        if probes is not None and Path(probes).is_file():
+            probes = Path(probes).absolute()
+        parser._loaded_with = model, device, threads, probes
+        return parser
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A loaded model is pickled by its name, and loaded again."""
+        if self._loaded_with is None:
+            return type(self), (self.scorer, self.threads)
+        return type(self).load, self._loaded_with
+
+    def check(self, **options: Any) -> Options:
+        """Refuse options that are wrong, or that this model cannot follow, without parsing anything."""
+        checked = Options.named(options)
+        if checked.style == "penn" and inventory_of(self.scorer) is None:
+            raise TparseError(
+                "this model draws only binary trees, as it has no tags: "
+                "use the binary style, or the default model for Penn style"
+            )
+        return checked
+
+    def parse(
+        self,
+        text: str,
+        mode: str = "text",
+        *,
+        language: Language | str = ENGLISH,
+        text_field: str = "text",
+        id_field: str | None = None,
+        **options: Any,
+    ) -> Iterator[Parse]:
         """Split a string into sentences and tokens, as the input mode says, and parse them lazily."""
         if not isinstance(text, str):
             raise TparseError(
                 f"parse takes a string, not {type(text).__name__}; for tokens, use parse_tokens"
             )
-        return self.parse_sentences(split(text, mode), **options)
+        sentences = split(text, mode, language=language, text_field=text_field, id_field=id_field)
+        return self.parse_sentences(sentences, **options)
 
-    def parse_tokens(self, sentences: Iterable[Iterable[str]], **options: Any) -> Iterator[Parse]:
+    def parse_tokens(
+        self, sentences: Iterable[Iterable[str]], *, language: Language | str = ENGLISH, **options: Any
+    ) -> Iterator[Parse]:
         """Parse lists of tokens lazily, keeping the tokens as they are."""
-        made = (Sentence.from_tokens(tokens, line=line) for line, tokens in enumerate(sentences, 1))
+        numbered, language = enumerate(_each(sentences, "lists of tokens"), 1), get_language(language)
+        made = (Sentence.from_tokens(tokens, line=line, language=language) for line, tokens in numbered)
         return self.parse_sentences(made, **options)
 
     def parse_sentences(self, sentences: Iterable[Sentence], **options: Any) -> Iterator[Parse]:
         """Parse sentences lazily. One that was refused raises TparseError, after the parses before it."""
-        blocks = in_blocks(sentences, max(BLOCK_TOKENS, self.scorer.batch_tokens), options.get("k_best"))
-        return (parse for parses in self.parse_blocks(blocks, **options) for parse in parses)
+        checked = self.check(**options)
+        size = max(BLOCK_TOKENS, self.scorer.batch_tokens)
+        blocks = in_blocks(map(_checked_sentence, _each(sentences, "sentences")), size, checked.k_best)
+        return (parse for parses in self._pipeline(blocks, 0, checked) for parse in parses)
 
     def parse_block(self, sentences: Sequence[Sentence], first_id: int = 0, **options: Any) -> list[Parse]:
         """Parse sentences together. The same block gives the same result; a refusal, an empty Parse."""
@@ -50,28 +114,58 @@ class Parser:
     def parse_blocks(
         self, blocks: Iterable[Sequence[Sentence]], first_id: int = 0, **options: Any
     ) -> Iterator[list[Parse]]:
-        """`parse_block` for each block, which is scored while the one before is decoded and used."""
-        return self._pipeline(blocks, first_id, Options(**options))
+        """`parse_block` for each block, which is parsed while the one before is used."""
+        if not isinstance(first_id, Integral):
+            raise TparseError(f"first_id must be a whole number, not {first_id!r}")
+        lists = (list(map(_checked_sentence, _each(block, "sentences"))) for block in _each(blocks, "blocks"))
+        return self._pipeline(lists, int(first_id), self.check(**options))
 
     def _pipeline(
         self, blocks: Iterable[Sequence[Sentence]], first_id: int, options: Options
     ) -> Iterator[list[Parse]]:
-        with scoring_pool(self.scorer) as pool:
-            started = ((block, start_scoring(self.scorer, block, pool, options.labels)) for block in blocks)
-            for block, scored in _one_ahead(started):
-                yield self._finish(block, scored, first_id, options)
-                first_id += len(block)
+        if os.getpid() != self._process and (torch := sys.modules.get("torch")):
+            torch.set_num_threads(1)  # a fork leaves OpenMP's threads behind, and it would wait for ever
+        with scoring_pool(self.scorer, self.threads) as pool:
+            for batches in _one_ahead(self._started(blocks, first_id, options, pool)):
+                yield sorted(chain.from_iterable(batches), key=attrgetter("id"))
+
+    def _started(
+        self, blocks: Iterable[Sequence[Sentence]], first_id: int, options: Options, pool: Executor | None
+    ) -> Iterator[Iterator[list[Parse]]]:
+        for block in blocks:
+            finish = partial(self._finish, block, first_id, options)
+            yield start_work(self.scorer, block, pool, options.labels, finish)
+            first_id += len(block)
 
     def _finish(
-        self, block: Sequence[Sentence], scored: Scored, first_id: int, options: Options
+        self, block: Sequence[Sentence], first_id: int, options: Options, batch: list[int], charts: Charts
     ) -> list[Parse]:
-        parses = {}
-        for batch, charts in scored:
-            sentences = [block[k] for k in batch]
-            decoded = decode(sentences, charts, self.scorer.calibration, options)
-            for k, (spans, alternatives) in zip(batch, decoded, strict=True):
-                parses[k] = Parse.deferred(first_id + k, block[k], spans, alternatives)
-        return [parses[k] for k in range(len(block))]
+        sentences = [block[k] for k in batch]
+        trees, alternatives = decode(sentences, charts, self.scorer, options)
+        return list(map(Parse, [first_id + k for k in batch], sentences, trees, alternatives))
+
+
+def _checked_threads(threads: Any) -> int | None:
+    if threads is not None and (
+        isinstance(threads, bool) or not isinstance(threads, Integral) or threads < 1
+    ):
+        raise TparseError(f"threads must be a whole number, 1 or more, not {threads!r}")
+    return None if threads is None else int(threads)
+
+
+def _checked_sentence(sentence: object) -> Sentence:
+    if not isinstance(sentence, Sentence):
+        raise TparseError(
+            f"expected a Sentence, not {type(sentence).__name__}: use parse for text, parse_tokens for tokens"
+        )
+    return sentence
+
+
+def _each(items: Iterable[T], what: str) -> Iterator[T]:
+    try:
+        return iter(items)
+    except TypeError:
+        raise TparseError(f"expected {what}, not {type(items).__name__}") from None
 
 
 def _one_ahead(items: Iterable[T]) -> Iterator[T]:

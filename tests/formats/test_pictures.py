@@ -1,16 +1,30 @@
+import json
+import re
+from itertools import pairwise
 from xml.etree import ElementTree
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tparse import Alternative, Parse, Span
-from tparse.formats import page, svg, terminal
+from tparse.formats import FORMATS, latex, page, svg, terminal
+from tparse.text import Sentence
+from tparse.trees import Tree
 
 SVG = "{http://www.w3.org/2000/svg}"
 
 
-def made(tokens, spans, alternatives=None):
-    return Parse(0, 0, " ".join(tokens), tokens, [], [Span(*span) for span in spans], alternatives)
+def made(tokens, spans, alternatives=None, tags=None):
+    tree = Tree(tokens, [Span(*span) for span in spans], tags)
+    return Parse(0, Sentence.from_tokens(tokens), tree, alternatives)
+
+
+PENN = made(
+    ["I", "run", "."],
+    [(0, 3, 1, "S"), (0, 1, 0.9, "NP"), (1, 2, 0.8, "S"), (1, 2, 0.7, "VP")],
+    tags=["PRP", "VBP", "."],
+)
 
 
 def right_branching(tokens):
@@ -33,8 +47,9 @@ def test_a_labelled_flat_tree_in_the_terminal():
 
 
 def test_each_alternative_is_drawn_under_its_probability():
-    trees = [Alternative("(X (T a) (X (T b) (T c)))", 0.75), Alternative("(X (X (T a) (T b)) (T c))", 0.25)]
-    parse = made(["a", "b", "c"], [(0, 3), (1, 3)], trees)
+    right, left = (made(["a", "b", "c"], [(0, 3), span]).structure for span in ((1, 3), (0, 2)))
+    parse = made(["a", "b", "c"], right.spans, [Alternative(right, 0.75), Alternative(left, 0.25)])
+    assert re.findall("%.*", latex.forests(parse)) == ["% 1. probability 0.75", "% 2. probability 0.25"]
     assert terminal.draw(parse) == (
         "1. probability 0.75\n─┬─ a\n └─┬─ b\n   └─ c\n\n2. probability 0.25\n─┬─┬─ a\n │ └─ b\n └─ c\n\n"
     )
@@ -68,3 +83,44 @@ def test_wide_characters_get_twice_the_room_and_combining_marks_none():
 def test_a_very_deep_tree():
     parse = right_branching(["word"] * 2000)
     assert len(texts(parse._repr_svg_())) == terminal.draw(parse).count("word") == 2000
+
+
+def test_tags_and_chains_in_every_picture():
+    assert terminal.draw(PENN).splitlines() == ["─S─┬─NP── PRP I", "   ├─S──VP── VBP run", "   └─ . .", ""]
+    assert latex.forests(PENN).splitlines() == [
+        r"\begin{forest}",
+        "[S [NP [PRP [I]]] [S [VP [VBP [run]]]] [{.} [{.}]]]",
+        r"\end{forest}",
+        "",
+    ]
+    drawn = texts(svg.draw(PENN))
+    assert [text.text for text in drawn] == ["S", "NP", "PRP", "I", "S", "VP", "VBP", "run", ".", "."]
+    column = drawn[4:8]
+    assert len({text.get("x") for text in column}) == 1
+    assert all(int(b.get("y")) - int(a.get("y")) >= 15 for a, b in pairwise(column))
+
+
+@pytest.mark.parametrize(
+    ("token", "written"),
+    [
+        ("a,b=[c]", "a,b=[c]"),
+        (r"\input{x}", r"\textbackslash{}input\{x\}"),
+        ("5%$#&_", r"5\%\$\#\&\_"),
+        ("^^5c~", r"\textasciicircum{}\textasciicircum{}5c\textasciitilde{}"),
+        ("<|>", r"\textless{}\textbar{}\textgreater{}"),
+        ("a\n\nb", "a  b"),
+        ("?`", "?{}`"),
+    ],
+)
+def test_latex_keeps_text_as_text(token, written):
+    assert latex.forests(right_branching([token, "end"])).splitlines()[1] == f"[X [{{{written}}}] [end]]"
+
+
+@pytest.mark.parametrize("style", ["binary", "penn"])
+@pytest.mark.parametrize("k_best", [None, 2])
+def test_no_format_passes_a_control_on(naming, style, k_best):
+    tokens = ["\x1b[31mred", "\x9b2J", "a\x07\x08\x7f", "\x00", "b\rc"]
+    for parse in naming().parse_tokens([tokens, ["\x7f"]], style=style, k_best=k_best):
+        for form in FORMATS.values():
+            assert not re.search("[\x00-\x08\x0b-\x1f\x7f-\x9f]", form.render(parse))
+        assert json.loads(FORMATS["jsonl"].render(parse))["tokens"] == parse.tokens

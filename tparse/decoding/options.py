@@ -1,10 +1,13 @@
 """What a caller may ask of a tree."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from numbers import Integral, Real
+from typing import Any, Self
 
-from tparse.decoding.constraints import Bracket
+import numpy as np
+
+from tparse.decoding.constraints import Bracket, listed
 from tparse.errors import TparseError
 
 MAX_K_BEST = 1_000
@@ -20,6 +23,7 @@ class Options:
     k_best: int | None = None
     """How many alternatives to list."""
     labels: bool = False
+    """Penn style always has them."""
     min_confidence: float | None = None
     """Spans whose confidence is below this are left out."""
     confidence: bool = True
@@ -29,15 +33,32 @@ class Options:
     forbid: Sequence[Bracket] = ()
     """Brackets whose words no node of any sentence's tree may span exactly."""
 
+    @classmethod
+    def named(cls, options: dict[str, Any]) -> Self:
+        """The options of a call, whose names may be wrong too."""
+        names = [field.name for field in fields(cls)]
+        for name in options:
+            if name not in names:
+                raise TparseError(f"there is no option {name!r}; the options are {', '.join(names)}")
+        return cls(**options)
+
     def __post_init__(self) -> None:
-        if self.style not in STYLES:
+        if not (isinstance(self.style, str) and self.style in STYLES):
             raise TparseError(f"the style must be binary or penn, not {self.style!r}")
         k, least = self.k_best, self.min_confidence
-        if k is not None and not (isinstance(k, Integral) and 1 <= k <= MAX_K_BEST):
+        if k is not None and not (_is_number(k, Integral) and 1 <= k <= MAX_K_BEST):
             raise TparseError(f"k-best must be a whole number from 1 to {MAX_K_BEST:,}, not {k!r}")
-        if least is not None and not (isinstance(least, Real) and 0 <= least <= 1):
+        if least is not None and not (_is_number(least, Real) and 0 <= least <= 1):
             raise TparseError(f"the minimum confidence must be from 0 to 1, not {least!r}")
+        for name in ("labels", "confidence"):
+            value = getattr(self, name)
+            if not (value is None or (isinstance(value, Integral | np.bool_) and value in (0, 1))):
+                raise TparseError(f"{name} must be True or False, not {value!r}")
         for name in ("fix", "forbid"):
-            brackets = getattr(self, name)
-            listed = (brackets,) if isinstance(brackets, str) else tuple(() if brackets is None else brackets)
-            object.__setattr__(self, name, listed)
+            object.__setattr__(self, name, listed(name, getattr(self, name)))
+        object.__setattr__(self, "labels", bool(self.labels) or self.style == "penn")
+        object.__setattr__(self, "confidence", bool(self.confidence or least))
+
+
+def _is_number(value: object, kind: type) -> bool:
+    return isinstance(value, kind) and not isinstance(value, bool)

@@ -10,7 +10,8 @@ from tparse.charting import scoring_pool, start_scoring
 from tparse.decoding import Options, confidences, decode
 from tparse.decoding.constraints import Bracket
 from tparse.errors import TparseError
-from tparse.explain.explanation import Explanation, JudgedSpan, Verdict
+from tparse.explain.explanation import Explanation
+from tparse.explain.judged import JudgedSpan, Verdict
 from tparse.explain.request import Probes, Request, read_request
 from tparse.models import load_scorer
 from tparse.probes import ProbeScorer
@@ -93,5 +94,5 @@ class Explainer:
         """The parse that a Parser would give, and the chart that it would drop."""
         with scoring_pool(self.scorer) as pool:
             [(_, charts)] = start_scoring(self.scorer, [sentence], pool, labels=True)
-        [(table, _)] = decode([sentence], charts, self.scorer.calibration, Options(labels=True))
-        return Parse.deferred(0, sentence, table, None), charts
+        [tree], _ = decode([sentence], charts, self.scorer, Options(labels=True))
+        return Parse(0, sentence, tree), charts

@@ -1,49 +1,14 @@
 """An explanation, as plain data."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from tparse.errors import TparseError
-from tparse.probes.probe import Kind, Probe
+from tparse.explain.judged import JudgedSpan
+from tparse.explain.page import as_page
+from tparse.explain.text import as_text
+from tparse.probes.probe import Probe
 from tparse.trees.parse import Parse
-
-
-class Verdict(NamedTuple):
-    """How one span fares in one probe."""
-
-    probe: str
-    kind: Kind
-    sentence: str
-    """The rewrite, with the pro-form, or the span in its frame, in square brackets."""
-    score: float
-    """The judge's logit; above zero is a pass."""
-
-
-@dataclass(frozen=True)
-class JudgedSpan:
-    """What the parser and the judges make of tokens[start:end]."""
-
-    start: int
-    end: int
-    words: tuple[int, int]
-    """The same range counted in words, without punctuation."""
-    text: str
-    constituent: bool
-    """Whether the tree has it. It has every single word."""
-    label: str | None
-    confidence: float
-    crosses: list[tuple[int, int]]
-    """The tree's brackets that it overlaps without nesting, as ranges of tokens."""
-    probes: list[Verdict]
-    """Best first."""
-
-    def to_record(self) -> dict[str, Any]:
-        return {
-            **vars(self),
-            "words": list(self.words),
-            "crosses": list(map(list, self.crosses)),
-            "probes": [verdict._asdict() for verdict in self.probes],
-        }
 
 
 @dataclass(frozen=True)
@@ -64,9 +29,7 @@ class Explanation:
         return [span for span in self.spans if span.constituent and span.words[1] - span.words[0] > 1]
 
     def __str__(self) -> str:
-        from tparse.explain.text import as_text
-
-        return as_text(self)
+        return as_text(self.parse, self.constituents, self.focus)
 
     def to_record(self) -> dict[str, Any]:
         """The parse's JSON record, with `constituents` or, if there is a focus, its `span` and `probes`."""
@@ -78,8 +41,6 @@ class Explanation:
 
     def to_html(self) -> str:
         """One page that needs no other file."""
-        from tparse.explain.page import as_page
-
         if not self.every_span:
             raise TparseError("a page shows every span: call explain with every_span=True")
-        return as_page(self)
+        return as_page(self.parse, self.probes, self.spans, self.constituents, self.focus)

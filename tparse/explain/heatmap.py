@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from tparse.explain.explanation import JudgedSpan
-from tparse.formats.drawing import markup
+from tparse.explain.judged import JudgedSpan
+from tparse.trees.spelling import markup
 
 # In pixels.
 _WIDTH = 800

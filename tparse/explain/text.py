@@ -1,21 +1,21 @@
 """An explanation for the terminal."""
 
-from tparse.explain.explanation import Explanation, JudgedSpan, Verdict
+from tparse.explain.judged import JudgedSpan, Verdict
 from tparse.formats import terminal
-from tparse.formats.drawing import printable
+from tparse.trees import Parse
+from tparse.trees.spelling import printable
 
 KINDS = ("outside", "inside")
 BEST = 2
 """How many passes of each kind are shown for a constituent."""
 
 
-def as_text(explanation: Explanation) -> str:
+def as_text(parse: Parse, constituents: list[JudgedSpan], focus: JudgedSpan | None) -> str:
     """The tree, and then each constituent with its best probes, or the focus with all of them."""
-    parse, focus = explanation.parse, explanation.focus
     if focus:
         shown = [(focus, [verdict for kind in KINDS for verdict in focus.probes if verdict.kind == kind])]
     else:
-        shown = [(span, _best(span)) for span in explanation.constituents]
+        shown = [(span, _best(span)) for span in constituents]
     width = max((len(verdict.probe) for _, verdicts in shown for verdict in verdicts), default=0)
     blocks = [terminal.draw(parse).rstrip("\n")]
     for span, verdicts in shown:

@@ -4,31 +4,26 @@ It lies on its side, with a token at the end of each line. A long sentence then 
 screen instead of wrapping, and no line depends on how wide the terminal draws a token.
 """
 
-from typing import TYPE_CHECKING
-
-from tparse.formats.drawing import Node, printable, readings
-
-if TYPE_CHECKING:
-    from tparse.trees.parse import Parse
+from tparse.trees import Parse, Tree
+from tparse.trees.picture import shown_label
+from tparse.trees.spelling import printable
 
 
-def draw(parse: "Parse") -> str:
+def draw(parse: Parse) -> str:
     """The parse's tree, or each alternative under its probability, with a blank line after each."""
-    trees = (
-        (caption and caption + "\n") + _lines(nodes[0], parse.tokens) for caption, nodes in readings(parse)
-    )
-    return "\n".join(trees) + "\n"
+    return "\n".join((caption and caption + "\n") + _lines(tree) for caption, tree in parse.readings()) + "\n"
 
 
-def _lines(root: Node, tokens: list[str]) -> str:
+def _lines(tree: Tree) -> str:
     lines = []
-    waiting = [(root, "", "")]  # a node, its line so far, and the margin of the lines below it
+    waiting = [(tree.nodes()[0], "", "")]  # a node, its line so far, and the margin of the lines below it
     while waiting:
         node, line, margin = waiting.pop()
         if not node.children:
-            lines.append(f"{line}─ {printable(tokens[node.start])}\n")
+            tag = f"{node.label} " if node.label else ""
+            lines.append(f"{line}─ {printable(tag + tree.tokens[node.start])}\n")
             continue
-        stem = f"─{printable(node.label)}─" if node.label else "─"
+        stem = f"─{printable(label)}─" if (label := shown_label(node)) else "─"
         line += stem
         margin += " " * len(stem)
         first, *others = node.children

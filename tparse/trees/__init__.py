@@ -1,1 +1,6 @@
-"""A parsed sentence and its tree."""
+"""A parsed sentence, and the one tree type that every format reads."""
+
+from tparse.trees.parse import Alternative, Parse
+from tparse.trees.tree import Node, Span, Tree
+
+__all__ = ["Alternative", "Node", "Parse", "Span", "Tree"]

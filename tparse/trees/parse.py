@@ -1,151 +1,174 @@
-"""A parsed sentence, as plain data."""
+"""A parsed sentence, and its JSON record."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass
+from operator import index
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from evalb.tree import NO_LABEL, NO_TAG
-from evalb.words import escape
 from tparse.errors import TparseError
 from tparse.text import Sentence
-from tparse.text.memo import Memo
+from tparse.trees import picture
+from tparse.trees.tree import Span, Tree
 
 if TYPE_CHECKING:
     import nltk
-    import numpy as np
-
-_leaf = Memo(lambda token: f"({NO_TAG} {escape(token) or '_'})").__getitem__
 
 
-class Span(NamedTuple):
-    """A bracket around tokens[start:end]. Confidence and label are None unless they were computed."""
-
-    start: int
-    end: int
-    confidence: float | None = None
-    label: str | None = None
-
-
-class Alternative(NamedTuple):
-    """One of a sentence's k best trees, in brackets."""
-
+class _Pair(NamedTuple):
     tree: str
     probability: float
 
 
-@dataclass
+class Alternative(_Pair):
+    """One of a sentence's k best trees: a pair of its bracketed string and its probability."""
+
+    structure: Tree
+
+    def __new__(cls, structure: Tree, probability: float) -> Self:
+        alternative = super().__new__(cls, str(structure), probability)
+        alternative.structure = structure
+        return alternative
+
+    def __getnewargs__(self) -> tuple[Tree, float]:
+        return self.structure, self.probability
+
+
+class Origin(NamedTuple):
+    """What a record keeps of a Sentence."""
+
+    text: str
+    offsets: list[tuple[int, int]]
+    start: int = 0
+    source: str | None = None
+    document: str | int | None = None
+
+
+@dataclass(slots=True, eq=False, repr=False)
 class Parse:
     """A sentence and its tree. `str` gives the tree in brackets."""
 
     id: int
-    start: int
-    """The character offset of `text` in its source."""
-    text: str
-    tokens: list[str]
-    offsets: list[tuple[int, int]]
-    """Each token's half-open range in `text`."""
-    spans: list[Span]
-    """The brackets around two or more tokens, in pre-order."""
+    origin: Sentence | Origin
+    structure: Tree
     alternatives: list[Alternative] | None = None
     """The k best trees, best first, if they were asked for."""
 
-    @classmethod
-    def deferred(
-        cls, id: int, sentence: Sentence, table: "np.ndarray", alternatives: list[Alternative] | None
-    ) -> "Parse":
-        """A parse that makes its `offsets` and `spans`, from the rows of `table`, when they are first read.
+    @property
+    def source(self) -> str | None:
+        """The name of the file, as it was given. A record may lack it."""
+        return self.origin.source
 
-        Few callers read them, and collecting all those tuples as garbage costs more than the chart does.
-        """
-        parse = cls(id, sentence.start, sentence.text, sentence.tokens, [], [], alternatives)
-        del parse.offsets, parse.spans
-        vars(parse).update(_sentence=sentence, _table=table)
-        return parse
+    @property
+    def document(self) -> str | int | None:
+        """The identifier of the sentence's document, in a file that holds many."""
+        return self.origin.document
 
-    def __getattr__(self, name: str) -> Any:
-        if name == "offsets":
-            return vars(self).setdefault(name, self._sentence.offsets)
-        if name == "spans":
-            return vars(self).setdefault(name, list(map(Span._make, self._table.tolist())))
-        raise AttributeError(f"'Parse' object has no attribute {name!r}")
+    @property
+    def start(self) -> int:
+        """The character offset of `text` in its document."""
+        return self.origin.start
 
-    def __reduce__(self) -> tuple[type["Parse"], tuple[Any, ...]]:
-        return type(self), tuple(getattr(self, field.name) for field in fields(self))
+    @property
+    def text(self) -> str:
+        return self.origin.text
 
-    def _rows(self) -> Sequence[Sequence[Any]]:
-        return self.spans if "spans" in vars(self) else self._table.tolist()
+    @property
+    def offsets(self) -> list[tuple[int, int]]:
+        """Each token's half-open range in `text`."""
+        return self.origin.offsets
 
-    def __str__(self) -> str:
-        return bracketed(self.tokens, self._rows())
+    @property
+    def tokens(self) -> list[str]:
+        return self.structure.tokens
+
+    @property
+    def tags(self) -> list[str] | None:
+        """Each token's part of speech, in Penn style."""
+        return self.structure.tags
+
+    @property
+    def spans(self) -> list[Span]:
+        """The brackets, in pre-order."""
+        return self.structure.spans
+
+    def readings(self) -> list[tuple[str, Tree]]:
+        """A caption and a tree for each picture: the parse's own tree, or each of its alternatives."""
+        if not self.tokens:
+            return []
+        if not self.alternatives:
+            return [("", self.structure)]
+        return [
+            (f"{rank}. probability {alternative.probability:.3g}", alternative.structure)
+            for rank, alternative in enumerate(self.alternatives, 1)
+        ]
+
+    def to_nltk(self) -> "nltk.Tree":
+        """The tree, with the tokens as its leaves, verbatim."""
+        return self.structure.to_nltk()
 
     def to_record(self) -> dict[str, Any]:
         """The JSON record: dicts, lists, strings and numbers only."""
-        rows = self._rows()
+        origin, tree = self.origin, self.structure
         record = {
             "id": self.id,
-            "start": self.start,
-            "text": self.text,
-            "tokens": list(self.tokens),
-            "offsets": list(map(list, self.offsets)),
+            "source": origin.source,
+            "document": origin.document,
+            "start": origin.start,
+            "text": origin.text,
+            "tokens": list(tree.tokens),
+            "tags": None if tree.tags is None else list(tree.tags),
+            "offsets": list(map(list, origin.offsets)),
             "spans": [
                 {"start": start, "end": end, "confidence": confidence}
                 if label is None
                 else {"start": start, "end": end, "confidence": confidence, "label": label}
-                for start, end, confidence, label in rows
+                for start, end, confidence, label in tree.rows
             ],
-            "tree": bracketed(self.tokens, rows),
+            "tree": str(tree),
+            "alternatives": self.alternatives and [each._asdict() for each in self.alternatives],
         }
-        if self.alternatives is not None:
-            record["alternatives"] = [alternative._asdict() for alternative in self.alternatives]
-        return record
+        return {name: value for name, value in record.items() if value is not None}
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> "Parse":
         """The inverse of `to_record`. Fields that it does not know are ignored."""
         try:
+            tokens = list(record["tokens"])
+            tags = list(record["tags"]) if "tags" in record else None
+            if tags is not None and len(tags) != len(tokens):
+                raise ValueError(f"it has {len(tags)} tags for {len(tokens)} tokens")
             spans = [Span(s["start"], s["end"], s.get("confidence"), s.get("label")) for s in record["spans"]]
+            for start, end, *_ in spans:
+                if not 0 <= index(start) < index(end) <= len(tokens):
+                    raise ValueError(f"span {start}:{end} is not a range of its {len(tokens)} tokens")
             offsets = [(start, end) for start, end in record["offsets"]]
-            parse = cls(record["id"], record["start"], record["text"], list(record["tokens"]), offsets, spans)
+            origin = Origin(
+                record["text"], offsets, record["start"], record.get("source"), record.get("document")
+            )
+            parse = cls(record["id"], origin, Tree(tokens, spans, tags))
             if "alternatives" in record:
                 parse.alternatives = [
-                    Alternative(a["tree"], a["probability"]) for a in record["alternatives"]
+                    Alternative(Tree.read(each["tree"], tokens, tags is not None), each["probability"])
+                    for each in record["alternatives"]
                 ]
-            for start, end, *_ in spans:
-                if not 0 <= start < end <= len(parse.tokens):
-                    raise ValueError(f"span {start}:{end} is not a range of its {len(parse.tokens)} tokens")
         except KeyError as error:
             raise TparseError(f"not a tparse record: it lacks the field {error}") from None
         except (TypeError, ValueError) as error:
             raise TparseError(f"not a tparse record: {error}") from None
         return parse
 
-    def to_nltk(self) -> "nltk.Tree":
-        """The tree, with the tokens as its leaves, verbatim."""
-        from nltk import Tree
+    def __str__(self) -> str:
+        return str(self.structure)
 
-        # Going from the inside out, nodes[k] is the largest node so far that starts at token k.
-        nodes = [Tree(NO_TAG, [token]) for token in self.tokens]
-        ends = list(range(1, len(nodes) + 1))
-        for start, end, _, label in reversed(self.spans):
-            children, at = [], start
-            while at < end:
-                children.append(nodes[at])
-                at = ends[at]
-            nodes[start], ends[start] = Tree(label or NO_LABEL, children), end
-        return nodes[0] if self.spans else Tree(NO_LABEL, nodes)
+    def __repr__(self) -> str:
+        return f"<Parse {self.id}: {self}>"
+
+    def __eq__(self, other: object) -> bool:
+        return self.to_record() == other.to_record() if isinstance(other, Parse) else NotImplemented
+
+    def __reduce__(self) -> tuple[type["Parse"], tuple[Any, ...]]:
+        origin = Origin(self.text, self.offsets, self.start, self.source, self.document)
+        return Parse, (self.id, origin, self.structure, self.alternatives)
 
     def _repr_svg_(self) -> str:
-        from tparse.formats.svg import draw
-
-        return draw(self)
-
-
-def bracketed(tokens: Sequence[str], spans: Sequence[Sequence[Any]]) -> str:
-    """A tree on one line, from the fields of its Spans in pre-order. It is empty if there are no tokens."""
-    parts = list(map(_leaf, tokens))
-    if parts and not spans:
-        spans = [Span(0, len(parts))]
-    for start, end, _, label in reversed(spans):
-        parts[start] = f"({label or NO_LABEL} {parts[start]}"
-        parts[end - 1] += ")"
-    return " ".join(parts)
+        return picture.draw(self.text, self.readings())

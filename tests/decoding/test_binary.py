@@ -28,6 +28,7 @@ def word_spans(sentence, parse):
         ("-- a b ? !", [], "(((-- (a b)) ?) !)"),
         ("a b , c d", ["a b"], "(((a b) ,) (c d))"),
         ("it cost $ 5 million", [], "(it (cost (($ 5) million)))"),
+        ("it cost 20 € here", ["cost 20"], "(it ((cost (20 €)) here))"),
         ("US$ 5 bought it .", [], "(((US$ 5) (bought it)) .)"),
         ("“ go home , ” she said .", ["go home"], "((((“ ((go home) ,)) ”) (she said)) .)"),
         ("she said , “ go home . ”", [], "(she ((said ,) ((“ ((go home) .)) ”)))"),

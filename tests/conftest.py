@@ -1,3 +1,5 @@
+"""Scorers that need no model, and enumeration to check the chart against."""
+
 import zlib
 from functools import cache
 
@@ -5,7 +7,7 @@ import numpy as np
 import pytest
 
 from tparse import Parser
-from tparse.scoring import LABELS, WINDOW, Charts
+from tparse.scoring import LABELS, WINDOW, Charts, Inventory, Phrases
 
 
 @cache
@@ -49,14 +51,18 @@ class NoiseScorer:
         seed = zlib.crc32(" ".join(words).encode(errors="replace"))
         return np.random.default_rng(seed).normal(0, 2, (len(words) + 1,) * 2)
 
-    def score(self, sentences, labels=False):
-        assert all(len(s.words) >= 2 and len(s.tokens) <= WINDOW for s in sentences)
+    def scores(self, sentences):
         size = max(len(sentence.words) for sentence in sentences) + 1
         scores = np.full((len(sentences), size, size), np.nan, np.float32)
         for padded, sentence in zip(scores, sentences, strict=True):
             spans = np.triu_indices(len(sentence.words) + 1, 2)
             padded[spans] = self.chart(sentence)[spans]
-        i, j = np.indices((size, size))
+        return scores
+
+    def score(self, sentences, labels=False):
+        assert all(len(s.words) >= 2 and len(s.tokens) <= WINDOW for s in sentences)
+        scores = self.scores(sentences)
+        i, j = np.indices(scores.shape[1:])
         names = np.broadcast_to((i + j) % len(LABELS), scores.shape).astype(np.uint8)
         return Charts(scores, names if labels else None)
 
@@ -75,6 +81,56 @@ class PhraseScorer(NoiseScorer):
             for i in range(len(words) - width + 1):
                 chart[i, i + width] += 20 * (words[i : i + width] in self.phrases)
         return chart
+
+
+class PennScorer(NoiseScorer):
+    """Gives the chains that it is told, by phrase, and none elsewhere; told nothing, it guesses.
+
+    A token's tag is DT if its form is "the", NN for any other word, and "." for punctuation.
+    """
+
+    inventory = Inventory(
+        tags=("NN", "DT", "."),
+        chains=((), ("S",), ("NP",), ("VP",), ("S", "VP"), ("PRN",), ("PRN", "S"), ("NP", "PRN", "NP")),
+        coarse=("X", "S", "NP", "VP", "VP", "X", "S", "NP"),
+        enclosing=("PRN",),
+        calibration=(1.0, 0.0),
+    )
+
+    def __init__(self, named=None):
+        self.named = named and {tuple(text.split()): tuple(chain.split()) for text, chain in named.items()}
+        self.asked = []
+
+    def chart(self, sentence):
+        if not self.named or not sentence.words:
+            return super().chart(sentence)
+        return PhraseScorer(map(" ".join, self.named)).chart(sentence)
+
+    def chain(self, sentence, i, j):
+        words = tuple(sentence.forms[k] for k in sentence.words[i:j])
+        assert len(words) == j - i > 0
+        if self.named:
+            return [float(chain == self.named.get(words, ())) for chain in self.inventory.chains]
+        rng = np.random.default_rng(zlib.crc32(" ".join(words).encode(errors="replace")))
+        return rng.dirichlet([2] + [0.25] * (len(self.inventory.chains) - 1))
+
+    def score(self, sentences, labels=False):
+        assert all(0 < len(s.tokens) <= WINDOW and (labels or len(s.words) >= 2) for s in sentences)
+        tags = np.zeros((len(sentences), max(len(s.tokens) for s in sentences)), np.uint8)
+        for row, s in zip(tags, sentences, strict=True):
+            row[: len(s.forms)] = [form == "the" if k in s.words else 2 for k, form in enumerate(s.forms)]
+
+        def chains(cells):
+            self.asked.append(cells.shape[1])
+            return np.array([self.chain(sentences[b], i, j) for b, i, j in cells.T], np.float32)
+
+        return Charts(self.scores(sentences), phrases=Phrases(tags, chains) if labels else None)
+
+
+@pytest.fixture(scope="session")
+def naming():
+    """Makes a parser with tags, from the chain of each phrase's words; with none, one that guesses."""
+    return lambda named=None: Parser(PennScorer(named))
 
 
 @pytest.fixture(scope="session")

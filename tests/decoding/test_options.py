@@ -1,6 +1,7 @@
 import math
 import random
 from copy import copy
+from dataclasses import replace
 
 import pytest
 
@@ -89,6 +90,18 @@ def test_brackets_as_phrases(liking):
         ({"fix": ["he man"]}, "not a run of whole tokens"),
         ({"fix": [""]}, "not a run of whole tokens"),
         ({"fix": ["the"]}, r"occurs 2 times.*\(2:3, 5:6\)"),
+        ({"fix": 3}, "fix takes a list"),
+        ({"forbid": b"the hat"}, "forbid takes a list"),
+        ({"fix": {"the hat": 1}}, "fix takes a list"),
+        ({"fix": [None]}, "a phrase or a .start, end. pair"),
+        ({"fix": [(0.5, 2)]}, "a phrase or a .start, end. pair"),
+        ({"label": True}, "no option 'label'; the options are .*labels"),
+        ({"labels": "no"}, "labels must be True or False"),
+        ({"confidence": 0.9}, "confidence must be True or False"),
+        ({"style": ["penn"]}, "binary or penn"),
+        ({"style": "penn"}, "only binary trees"),
+        ({"k_best": True}, "from 1 to 1,000"),
+        ({"k_best": "3"}, "from 1 to 1,000"),
         ({"k_best": 0}, "from 1 to 1,000"),
         ({"k_best": 10**9}, "from 1 to 1,000"),
         ({"min_confidence": 90}, "from 0 to 1"),
@@ -127,5 +140,20 @@ def test_skipping_confidence_keeps_the_tree(noisy):
 def test_labels_are_those_of_the_words_in_a_bracket(liking):
     [parse] = liking("we paid").parse("we paid $5.", labels=True, k_best=2)
     root, subject = LABELS[0 + 3], LABELS[0 + 2]
-    assert str(parse) == f"({root} ({root} ({subject} (T we) (T paid)) (X (T $) (T 5))) (T .))"
+    assert str(parse) == f"(X ({root} ({subject} (T we) (T paid)) (X (T $) (T 5))) (T .))"
     assert parse.alternatives[0].tree == str(parse) == parse.to_nltk().pformat(margin=100)
+
+
+def test_a_scorer_names_its_own_labels(noisy):
+    scorer = copy(noisy.scorer)
+    scorer.score = lambda *arguments: replace(noisy.scorer.score(*arguments), names=tuple("abcdefgh"))
+    short, long = Parser(scorer).parse_tokens([WORDS[:2], WORDS * 30], labels=True)
+    assert str(short) == "(c (T we) (T saw))"
+    assert {span.label for span in long.spans} == {*"abcdefgh", "X"}
+
+
+def test_binary_labels_are_the_coarse_ones_of_a_scorer_with_tags(naming):
+    parser = naming({"we sell the old shop": "S", "sell the old shop": "S VP", "the old shop": "NP"})
+    [parse] = parser.parse("we sell the old shop.", labels=True, k_best=1)
+    assert [span.label for span in parse.spans] == ["X", "S", "VP", "NP", "X"]
+    assert parse.tags is None and parse.alternatives[0].tree == str(parse)
