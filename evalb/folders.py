@@ -37,7 +37,8 @@ class FolderCheck:
     def watch(self, path: Path, trees: Iterator[Tree]) -> Iterator[Tree]:
         file = _File(path)
         for tree in trees:
-            file.sentences.add(hash(tuple(tree.tokens)))
+            if tree.tokens:
+                file.sentences.add(hash(tuple(tree.tokens)))
             file.tagged = file.tagged or any(tag != NO_TAG for tag in tree.tags)
             file.wrapped = file.wrapped or any(span[2] in WRAPPERS or not span[2] for span in tree.spans[:1])
             yield tree

@@ -37,6 +37,7 @@ def parse_trees(
     count = tree_line = 0
     lone_word = -1  # the node whose first child was the latest untagged word
     untagged = 0
+    notes: list[range] = []  # the tokens of the outermost META nodes
 
     for line, text in _whole_nodes(lines, source, first_line):
         if not stack and text.startswith(_LDC_HEADER):
@@ -85,14 +86,19 @@ def parse_trees(
                         del tokens[-1], tags[-1]
                         count -= 1
                 elif name == META and not traces:
+                    while notes and notes[-1].start >= start:
+                        notes.pop()
                     if len(stack) == 1 and not stack[0][2]:  # beside the sentence, so no part of its text
                         del tokens[start:], tags[start:], nodes[node:]
                         count, lone_word = start, -1
                     else:
-                        tags[start:] = [META] * (count - start)
+                        notes.append(range(start, count))
                 elif start < count:
                     nodes[node] = (start, count, name)
                 if not stack:
+                    while notes:
+                        for token in notes.pop():
+                            tags[token] = META
                     yield Tree(tokens, tags, list(filter(None, nodes)), source, tree_line, untagged > 0)
                     tokens, tags, nodes, count, lone_word, untagged = [], [], [], 0, -1, 0
         _check_size(len(stack), len(nodes) + count, source, tree_line)

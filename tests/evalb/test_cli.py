@@ -99,6 +99,11 @@ def test_ctrl_c(gold_file):
     assert process.returncode == 130
 
 
+def test_every_public_name_loads_on_first_use_and_no_sooner():
+    code = "import sys, evalb.files; print('evalb.tree' in sys.modules); from evalb import *"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
 def test_nothing_heavy_is_imported():
     code = "import sys, evalb.cli; print({'numpy', 'nltk', 'numba', 'torch', 'tparse'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
