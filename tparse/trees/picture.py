@@ -14,7 +14,7 @@ _GAP = 14
 _MARGIN = 10
 _LEVEL = 18
 _LINE = 20
-_NUMBER = 32  # the room that a confidence needs, to the right of its bracket's middle
+_NUMBER = 32  # the room that a confidence needs, under and to the right of its bracket's middle
 
 
 def draw(text: str, readings: Sequence[tuple[str, Tree]], focusable: bool = False) -> str:
@@ -24,7 +24,7 @@ def draw(text: str, readings: Sequence[tuple[str, Tree]], focusable: bool = Fals
     currentColor, so a picture in a page or a notebook follows the text around it. With `focusable`, a
     bracket takes the focus, and has its confidence in a <text> for the page's style sheet to show.
     """
-    parts, width, top = [], 0, _MARGIN * (1 + focusable)
+    parts, width, top = [], 0, _MARGIN
     for caption, tree in readings:
         if caption:
             parts.append(f'<text x="{_MARGIN}" y="{top + _FONT}" text-anchor="start">{caption}</text>')
@@ -95,7 +95,7 @@ def _bracket(node: Node, x: int, y: int, feet: list[tuple[int, int]], focusable:
             )
             content += (
                 f'<path class="reach" d="{lines}"/><text class="confidence" '
-                f'x="{x + _CELL * _cells(label) // 2 + 4}" y="{y - 5}">{node.confidence:.2f}</text>'
+                f'x="{x + 4}" y="{y + 13}">{node.confidence:.2f}</text>'
             )
     return (
         f'<g data-start="{node.start}" data-end="{node.end}"{focus}>{content}<path d="{lines}" '
