@@ -15,6 +15,7 @@ from tparse.trees import Alternative, Tree
 
 _STYLES = {"binary": binary, "penn": penn}
 _TOKENS_AT_ONCE = 50_000  # of a sentence's alternatives, which take far more room while they are made
+_IMPOSSIBLE = "no binary tree has every fixed bracket and no forbidden one"
 _BROKEN = "the model gave no tree a finite score; its weights may be damaged"
 
 
@@ -25,8 +26,8 @@ def decode(
     batch = Batch(sentences, charts, scorer, options)
     found, totals = k_best_trees(batch.scores, batch.lengths, _binary_trees_needed(options))
     if not (finite := np.isfinite(totals[:, 0])).all():
-        impossible = "no binary tree has every fixed bracket and no forbidden one"
-        raise error_at(sentences[finite.argmin()], impossible if options.fix or options.forbid else _BROKEN)
+        why = _IMPOSSIBLE if options.fix or options.forbid else _BROKEN
+        raise error_at(sentences[int(finite.argmin())], why)
     trees = _STYLES[options.style].best(batch, found[:, 0]).trees()
     if not options.k_best:
         return trees, [None] * len(trees)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, pairwise, repeat
+from functools import lru_cache, partial
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,7 @@ class Table:
     confidences: NDArray[np.float64] | None = None
     tags: NDArray[np.uint8] | None = None
     """(sentences, tokens): indexes into `tag_names`."""
-    tag_names: Sequence[str] = (NO_TAG,)
+    tag_names: tuple[str, ...] = (NO_TAG,)
 
     def where(self, kept: NDArray[np.bool_]) -> "Table":
         """The table with only some brackets."""
@@ -40,20 +41,21 @@ class Table:
     def trees(self) -> list[Tree]:
         tokens = [sentence.tokens for sentence in self.sentences]
         sizes = list(map(len, tokens))
-        lines, first_span = self._lines(tokens, sizes)
-        rows = [_Rows(self.spans, self.confidences, self.names, *ends) for ends in pairwise(first_span)]
         tags: Iterator[list[str] | None] = repeat(None)
         if self.tags is not None:
-            padded = np.array(self.tag_names, object)[self.tags].tolist()
+            padded = _as_array(self.tag_names).take(self.tags).tolist()
             tags = (row[:size] for row, size in zip(padded, sizes, strict=True))
+        lines, first_span = self._lines(tokens, sizes)
+        rows = map(partial(_Rows, self.spans, self.confidences, self.names), first_span, first_span[1:])
         return list(map(Tree, tokens, rows, tags, lines))
 
     def _lines(self, tokens: list[list[str]], sizes: list[int]) -> tuple[list[str], list[int]]:
         """What `str` would make of each Tree, written all at once; and where each tree's rows begin."""
-        names = list(map(atom, [NO_LABEL, *self.tag_names, *(self.names or [NO_LABEL])]))
-        atoms = bytearray("\n".join([*names, *map(atom, chain(*tokens)), ""]), "utf-8")
+        names = (NO_LABEL, *self.tag_names, *(self.names or [NO_LABEL]))
+        spelled, longest = _spelled(names)
+        atoms = bytearray("\n".join([spelled, *map(atom, chain(*tokens)), ""]), "utf-8")
         nodes = sum(sizes) + len(self.spans) + len(sizes)
-        text = np.empty(len(atoms) + nodes * 4 * (max(map(len, names)) + 1), np.uint8)  # 4 bytes a character
+        text = np.empty(len(atoms) + nodes * (longest + len("( ) ")), np.uint8)
         first_span = np.empty(len(sizes) + 1, np.int64)
         tags = np.zeros((len(sizes), max(sizes)), np.uint8) if self.tags is None else self.tags
         if tags.shape[1] < max(sizes):
@@ -70,6 +72,18 @@ class Table:
             first_span,
         )
         return str(text[:length].data, "utf-8").split("\n"), first_span.tolist()
+
+
+@lru_cache(maxsize=16)
+def _spelled(names: tuple[str, ...]) -> tuple[str, int]:
+    """The names' atoms, a line each, and the most bytes that one takes."""
+    atoms = list(map(atom, names))
+    return "\n".join(atoms), max(len(each.encode()) for each in atoms)
+
+
+@lru_cache(maxsize=16)
+def _as_array(names: tuple[str, ...]) -> NDArray[np.object_]:
+    return np.array(names, object)
 
 
 @dataclass(slots=True)

@@ -57,7 +57,8 @@ def paste(sentence: Sentence, scored: Iterable[tuple[list[Window], Charts]]) -> 
     """
     n = len(sentence.words)
     scores = np.full((1, n + 1, n + 1), np.log(_UNSEEN), np.float32)
-    labels, names = None, LABELS
+    labels = None
+    names: tuple[str, ...] = LABELS
     phrased: list[tuple[Window, Phrases, int]] = []
     previous_end = 0
     for windows, charts in scored:

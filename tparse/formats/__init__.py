@@ -26,7 +26,7 @@ class Format(NamedTuple):
 def bracketed(parse: Parse) -> str:
     """One line; or a line for each alternative, its probability and a tab first, and then a blank line."""
     if parse.alternatives is None:
-        return f"{parse.structure}\n"
+        return str(parse.structure) + "\n"
     return "".join(f"{probability}\t{tree}\n" for tree, probability in parse.alternatives if tree) + "\n"
 
 

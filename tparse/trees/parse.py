@@ -109,6 +109,7 @@ class Parse:
     def to_record(self) -> dict[str, Any]:
         """The JSON record: dicts, lists, strings and numbers only."""
         origin, tree = self.origin, self.structure
+        alternatives = None if self.alternatives is None else [each._asdict() for each in self.alternatives]
         record = {
             "id": self.id,
             "source": origin.source,
@@ -125,7 +126,7 @@ class Parse:
                 for start, end, confidence, label in tree.rows
             ],
             "tree": str(tree),
-            "alternatives": self.alternatives and [each._asdict() for each in self.alternatives],
+            "alternatives": alternatives,
         }
         return {name: value for name, value in record.items() if value is not None}
 
