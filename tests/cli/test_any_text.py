@@ -50,6 +50,7 @@ def checked(parse, records):
             covered += [record["start"] + k for a, b in record["offsets"] for k in range(a, b)]
             if record["tokens"]:
                 check_tree(record)
+        covered = [k for k in covered if not clean[k].isspace()]  # a broken word holds its line break
         assert covered == [k for k, character in enumerate(clean) if not character.isspace()]
         if mode in ("lines", "tokens"):
             lines = re.findall(".*\n|.+", clean)
@@ -106,6 +107,12 @@ def test_typography_does_not_change_spans(checked):
     )
     curly = "“I can’t find the girl’s coat,” he said.\nWe’ve read the judges’ notes—twice… or\xa0so.\n"
     assert [r["spans"] for r in checked(curly, "lines")] == [r["spans"] for r in checked(straight, "lines")]
+
+
+def test_a_currency_sign_is_bracketed_with_its_number(checked):
+    found = checked("It costs 20€ in Paris.\nThey cost 50¢ each.\nIt cost $5 then.\nThe £ fell.", "text")
+    assert [(2, 4) in ranges(record) for record in found[:3]] == [True] * 3
+    assert (0, 2) in ranges(found[3])
 
 
 def test_addresses_emoji_and_other_scripts_stay_whole(checked):

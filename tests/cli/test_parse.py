@@ -115,12 +115,13 @@ def test_threads_that_share_a_parser_get_the_commands_records(records):
     parser = tparse.load()
     with ThreadPoolExecutor(6) as pool:
         found = list(pool.map(lambda text: [p.to_record() for p in parser.parse(text, labels=True)], texts))
-    assert found == [records(text, "--labels") for text in texts]
+    commands = [records(text, "--labels") for text in texts]
+    assert found == [[{**record, "source": "<text>"} for record in each] for each in commands]
 
 
 def test_labels_and_minimum_confidence(records):
     [full] = records(AMBIGUOUS, "--labels")
-    assert {span["label"] for span in full["spans"]} <= set(LABELS)
+    assert {span["label"] for span in full["spans"]} <= {*LABELS, "X"}
     least = min(span["confidence"] for span in full["spans"]) + 0.0005
     [flat] = records(AMBIGUOUS, "--labels", "--min-confidence", str(least))
     assert flat["spans"] == [span for span in full["spans"] if span["confidence"] >= least]

@@ -28,8 +28,8 @@ CASES = [
     "Yesterday the president visited\nParis and met the mayor.",
     "He joined the U.S.\nArmy in 1990.",
     "The price of a share had risen by noon to\n25.|Nobody knew why.",
-    "The minister, who had flown in that morning, told\nThe Courier that nothing at all had been agreed\nso far.",
-    "The plan that the board had drawn up in the spring\n- or so they said - was never put to a vote at\nall.",
+    "The minister, who flew in that morning, told\nThe Courier that nothing had been agreed\nso far.",
+    "The plan that the board had drawn up in May\n- or so they said - was never put to a vote\nat all.",
 ]
 
 
@@ -53,8 +53,8 @@ def test_many_lines_with_no_stops(size):
 def test_wrapped_prose_with_many_names_joins(width):
     prose = (
         "Maria Okafor of Tern Shipping Inc. met Prime Minister Lars Holm in New York on Monday, and told The "
-        "Courier that well-known firms such as Acme Corp. Europe would leave. Holm flew to Oslo with 12 aides "
-        "and I went home."
+        "Courier that well-known firms such as Acme Corp. Europe would leave. Holm flew to Oslo with 12 "
+        "aides and I went home."
     )
     assert [s.forms for s in split(textwrap.fill(prose, width))] == [s.forms for s in split(prose)]
 

@@ -52,6 +52,8 @@ def test_every_character_is_in_exactly_one_token(text, mode):
         assert [sentence.text[a:b] for a, b in sentence.offsets] == sentence.tokens
         assert all(sentence.tokens) and len(sentence.forms) == len(sentence.tokens)
         covered += [sentence.start + k for a, b in sentence.offsets for k in range(a, b)]
+    if mode == "text":
+        covered = [k for k in covered if not text[k].isspace()]  # a broken word holds its line break
     assert covered == [k for k, c in enumerate(text) if not c.isspace() and (k, c) != (0, "\ufeff")]
 
 

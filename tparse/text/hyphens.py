@@ -12,14 +12,12 @@ _LAST_LETTERS = re.compile(r"[^\W_]*")  # matched against reversed text
 _HYPHEN_AT_END = re.compile(rf"[-‐\xad]{_LINE_END}")
 
 
-def may_break_words(text: str) -> bool:
-    """Whether any line of a text ends in a hyphen."""
-    return _HYPHEN_AT_END.search(text) is not None
-
-
 def tokenize_wrapped(text: str, language: Language) -> list[str]:
     """The tokens of a sentence whose lines may end inside a word."""
-    if "\n" not in text or not may_break_words(text):
+    may_be_broken = (
+        "-\n" in text or "- " in text or "-\t" in text or "\xad" in text or "‐" in text
+    )  # for speed
+    if not may_be_broken or not _HYPHEN_AT_END.search(text):
         return language.tokenize(text)
     breaks = [match for match in _BREAK.finditer(text) if _joint(match, language) is not None]
     pieces, skipped, done, removed = [], {}, 0, 0

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, chain, islice
+from itertools import accumulate, chain, islice, pairwise
 from typing import Any
 
 from markdown_it.token import Token
@@ -30,7 +30,7 @@ def markdown_sentences(blocks: Iterable[str], source: str, language: Language) -
         text = "\n".join(lines)
         starts = [0, *accumulate(len(line) + 1 for line in lines)]
         searched, cursor = text.replace("\0", "\ufffd"), 0
-        for opener, token in zip(tokens, tokens[1:], strict=False):
+        for opener, token in pairwise(tokens):
             if token.type != "inline" or not token.content or not token.map:
                 continue
             first = token.map[0]

@@ -100,9 +100,12 @@ def _json_record(line: str, number: int, fields: Fields) -> Record:
         if len(found := places(keys, name)) != 1:
             return Record(number, fault=f"no key {name!r} among {listed(keys)}; name one with {option}")
         values.append(record[keys[found[0]]])
-    text, name = values[0], values[1] if fields.id is not None else None
+    text = values[0]
+    identifier = values[1] if fields.id is not None else None
     if not isinstance(text, str):
         return Record(number, fault=f"the value of {fields.text!r} is not a string")
-    if fields.id is not None and type(name) not in (str, int):
+    if isinstance(identifier, float) and identifier.is_integer():  # as pandas writes a column that has gaps
+        identifier = int(identifier)
+    if fields.id is not None and type(identifier) not in (str, int):
         return Record(number, fault=f"the value of {fields.id!r} is not a string or a whole number")
-    return Record(number, text, name)
+    return Record(number, text, identifier)

@@ -1,13 +1,16 @@
 """Cut a stream of text into the stretches that become sentences, holding one of them at a time."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import chain
 
 from tparse.languages import ENGLISH, Language
 from tparse.text import layout, lists
 from tparse.text.files import whole_lines
 from tparse.text.sentence import MAX_SENTENCE_CHARACTERS
+
+_Search = Callable[[str, int], re.Match[str] | None]
 
 _CONTEXT = 1_000  # more characters than any decision looks at, on either side of a stop
 _LONGEST = MAX_SENTENCE_CHARACTERS + _CONTEXT
@@ -61,6 +64,14 @@ def _prose(blocks: Iterable[str], language: Language, wrapped: bool) -> Iterator
             held, offset, begin = held[done:], offset + done, _CONTEXT
 
 
+@cache
+def _searches(stops: str, wrapped: bool) -> tuple[_Search, _Search]:
+    """Searches for where a sentence may end. In wrapped text, the second passes over a line break before a
+    word in lower case, which ends no sentence that has a capital and is not an item of a list."""
+    mark = f"[\n{re.escape(stops)}]"
+    return re.compile(mark).search, re.compile(mark + wrapped * r"(?<!\n(?=[a-z][a-z ]))").search
+
+
 def _ranges(
     text: str, begin: int, undecided: int, language: Language, wrapped: bool
 ) -> Iterator[tuple[int, int | None]]:
@@ -68,12 +79,13 @@ def _ranges(
 
     No sentence ends before `undecided`.
     """
-    candidate = re.compile(f"[\n{re.escape(language.stops)}]").search
+    any_break, odd_break = _searches(language.stops, wrapped)
     sentence_end = language.sentence_end
     while first := _next_character(text, begin):
         begin = first.start()
         at = max(begin, undecided) - 1
         item = lists.marker(text, begin)
+        candidate = any_break if item or first[0].islower() else odd_break
         while found := candidate(text, at + 1):
             at = found.start()
             if found[0] != "\n":

@@ -52,12 +52,13 @@ class Sentence:
     def __post_init__(self) -> None:
         self.forms = forms = list(map(form_of, self.tokens))
         text = self.text
-        if "\n" in text and hyphens.may_break_words(text):
+        is_odd = not text.isascii()  # the tests of the text are for speed only
+        if "\n" in text and "\n" in "".join(self.tokens):
             hyphens.mend_forms(forms, self.tokens, self.language)
-        if not UNDECIDED.isdisjoint(forms):
+        if (is_odd or "'" in text or '"' in text) and not UNDECIDED.isdisjoint(forms):
             settle_quotes(forms, self.tokens, self.offsets, self.language.possessor_endings)
         self.words = list(compress(count(), map(is_word, forms)))
-        if "$" in text or "#" in text or not text.isascii():
+        if is_odd or "$" in text or "#" in text:
             self._place_signs()
 
     def _place_signs(self) -> None:

@@ -58,7 +58,8 @@ def opens(text: str) -> bool:
     word = _FIRST_WORD.match(text)
     if word is None or word[0] == "I" or not word[0].istitle() or word[0].lower() in LISTS["names"]:
         return False
-    return word[0].lower() in _CASED_STARTERS or is_seldom_capitalized(word[0])
+    name_goes_on = text[word.end() : word.end() + 2].isupper()
+    return word[0].lower() in _CASED_STARTERS or (not name_goes_on and is_seldom_capitalized(word[0]))
 
 
 def pull(line: str, following: str) -> Pull:

@@ -35,12 +35,13 @@ def is_common(word: str) -> bool:
 
 def rejoin(left: str, right: str) -> str | None:
     """Nothing in "commit-/tee", a hyphen in "well-/known", and None in "short-/and long-term"."""
-    if not (left + right).isalpha() or (right[0].isupper() and not left.isupper()):
-        return "-"
-    if is_common(left + right):
+    is_name = right[0].isupper() and not left.isupper()
+    if is_common(left + right) and not is_name:
         return ""
     if right in _SECOND_HALF_FOLLOWS:
         return None
+    if is_name or not (left + right).isalpha():
+        return "-"
     is_compound = len(right) > 2 and is_common(right) and (is_common(left) or left.lower() in _PREFIXES)
     return "-" if is_compound or (right == "up" and is_common(left)) else ""
 
