@@ -111,3 +111,20 @@ def test_the_shipped_model_scores_the_same_through_a_file(evaluate, capsys, form
     assert main(["parse", "gold.mrg", "--input", "ptb", "--format", format, "-o", "predicted"]) == 0
     assert evalb_main(["gold.mrg", "predicted", "--convention", convention, "--json"]) == 0
     assert json.loads(capsys.readouterr().out) == evaluate("--convention", convention)
+
+
+def test_penn_style_trees_score_the_same_by_every_road(naming, monkeypatch, evaluate, capsys):
+    parser = naming({"the dog saw mills": "S", "the dog": "NP", "saw mills": "S VP", "mills": "NP"})
+    monkeypatch.setattr(tparse, "load", lambda *_, **__: parser)
+    Path("gold.mrg").write_text("( (S (NP (DT the) (NN dog)) (VP (VBD saw) (NP (NNS mills))) (. .)))")
+    Path("prm").write_text("LABELED 1\nDELETE_LABEL .\n")
+    record = evaluate("--style", "penn")
+    assert (record["labelled_f1"], record["tag_accuracy"]) == (pytest.approx(800 / 9), 50)
+    assert evaluate("--style", "penn", "--drop-punctuation") == record
+    assert evaluate("--style", "penn", "-p", "prm")["f1"] == pytest.approx(800 / 9)
+    for name in "out.ptb", "out.jsonl":
+        assert main(["parse", "gold.mrg", "--style", "penn", "--format", name[4:], "-o", name]) == 0
+        assert evalb_main(["gold.mrg", name, "--labelled", "--json"]) == 0
+        assert json.loads(capsys.readouterr().out) == record
+        assert evalb_main(["-p", "prm", "gold.mrg", name, "--json"]) == 0
+        assert json.loads(capsys.readouterr().out)["f1"] == pytest.approx(800 / 9)
