@@ -2,7 +2,7 @@ import random
 
 from tparse.probes import load_probes
 from tparse.text import split
-from tparse.training.augment.grafting import FRAMES, Anchored, grafts
+from tparse.training.teachers.grafting import FRAMES, Anchored, grafts
 
 PROBES = {probe.name: probe for probe in load_probes("judges")}
 

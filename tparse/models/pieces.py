@@ -13,7 +13,7 @@ from tparse.errors import TparseError
 from tparse.languages.en import spelling as english
 from tparse.models.vocabulary import piece_id
 from tparse.text import Sentence
-from tparse.text.memo import Memo
+from tparse.memo import Memo
 
 MAX_PIECES = 510
 """A BERT's window, less the pieces that open and close it."""

@@ -14,8 +14,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from tparse.chart import best_trees, marginals
+from tparse.models.heads import PhraseHead
 
 _LABEL_WEIGHT = 0.1
+_PHRASE_WEIGHT = 0.4
 _ROWS_A_THREAD = 48
 
 
@@ -48,6 +50,23 @@ def label_loss(logits: Tensor, labels: Tensor, weights: Tensor) -> Tensor:
     cells = weights > 0.05
     wrong = functional.cross_entropy(logits[cells].float(), labels[cells].long(), reduction="none")
     return _LABEL_WEIGHT * (wrong * weights[cells]).sum()
+
+
+def phrase_loss(
+    head: PhraseHead, edges: Tensor, labels: Tensor, weights: Tensor, lengths: NDArray[np.int64]
+) -> Tensor:
+    """Cross-entropy of the words' tags, and of the chains of the words and the spans that weigh anything."""
+    places = torch.arange(edges.shape[1], device=edges.device)
+    words = places < torch.from_numpy(lengths).to(edges.device)[:, None]
+    weights = weights.to(torch.float32, copy=True)
+    weights[:, places, places + 1] = words.float()
+    cells = weights > 0.05
+    chains = head.chains(edges, cells.nonzero().T).float()
+    wrong = functional.cross_entropy(chains, labels[cells].long(), reduction="none")
+    tags = head.tags(edges)[words].float(), labels[:, places, places][words].long()
+    return _PHRASE_WEIGHT * (
+        (wrong * weights[cells]).sum() + functional.cross_entropy(*tags, reduction="sum")
+    )
 
 
 def shared_marginals(scores: NDArray[np.float32], lengths: NDArray[np.int64]) -> NDArray[np.float32]:

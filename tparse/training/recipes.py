@@ -1,4 +1,4 @@
-"""From text to a parser: probes and judges teach the large network, which teaches the small one."""
+"""From text to a parser: patterns, judges and a grammar teach the large network, which teaches the small one."""
 
 import random
 from collections.abc import Sequence
@@ -7,23 +7,30 @@ from pathlib import Path
 
 import torch
 
-from tparse.models import fingerprint
 from tparse.models.encoder import Base
-from tparse.models.folder import ModelFolder
+from tparse.models.folder import ModelFolder, steps_after
 from tparse.models.hardware import pick_device
 from tparse.models.large.committee import LargeNetwork
+from tparse.models.naming import Naming
 from tparse.models.small.network import Size, SmallNetwork
-from tparse.probes.files import from_table
+from tparse.probes import load_probes
 from tparse.text import Sentence
+from tparse.training.augment.rewriting import rewrites
 from tparse.training.augment.roughening import roughened, run_ons
+from tparse.training.augment.splicing import Names
 from tparse.training.corpus import well_formed, with_more_speech
 from tparse.training.loop import Schedule
 from tparse.training.student.distillation import distil
 from tparse.training.student.export import export
 from tparse.training.student.slimming import SOURCE, slimmed
-from tparse.training.teachers.anchoring import anchor
-from tparse.training.teachers.lessons import Lesson, favouring_commas, lessons
-from tparse.training.teachers.review import reviewed
+from tparse.training.teachers.anchoring import anchor, learn_names
+from tparse.training.teachers.features import Features
+from tparse.training.teachers.lessons import Lesson, ModelTeacher, taught_by
+from tparse.training.teachers.passives import train_attachment_judge
+from tparse.training.teachers.patterns import learn_patterns
+from tparse.training.teachers.penn import GrammarTeacher, Weights
+from tparse.training.teachers.word_classes import WordClasses, train_tagger
+from tparse.training.teaching import teaching
 from tparse.training.workspace import Workspace
 
 _SAMPLES = 400
@@ -31,23 +38,32 @@ _SAMPLES = 400
 
 
 @dataclass(frozen=True)
-class LargeRecipe:
+class GuideRecipe:
+    """The guide is a committee that learns binary trees from patterns, and then guides the grammar."""
+
     base: Base = Base(frozen=8)
     members: int = 10
-    anchored: int = 200_000
-    """The most sentences that are searched for the probes' occurrences."""
+    sentences: int = 200_000
+    """The most that are searched for the probes' occurrences."""
     each: int = 220
     grafts: int = 3_200
-    anchoring: Schedule = Schedule(rate=3e-3, batch_tokens=1400, warmup=0.1, decay=0.3)
-    reviewed: int = 6_000
-    """The most sentences whose doubtful spans are judged."""
-    revising: Schedule = Schedule(rate=8e-4, batch_tokens=700, warmup=0.1, decay=1.0)
-    calibration: tuple[float, float] = (0.41, 1.0)
+    schedule: Schedule = Schedule(rate=3e-3, batch_tokens=1400, warmup=0.1, decay=0.3)
 
-    def seeded(self, seed: int) -> "LargeRecipe":
-        return replace(
-            self, anchoring=replace(self.anchoring, seed=seed), revising=replace(self.revising, seed=seed)
-        )
+
+@dataclass(frozen=True)
+class LargeRecipe:
+    members: int = 4
+    tagged: int = 12_000
+    """The most sentences in which seed words are found."""
+    passives: int = 5_000
+    """The most examples of each class for the attachment judge."""
+    sentences: int = 40_000
+    """The most that the grammar shapes."""
+    rewrites: float = 0.03
+    weights: Weights = Weights()
+    schedule: Schedule = Schedule(epochs=2, rate=2e-3, batch_tokens=1000, warmup=0.05, decay=0.1)
+    calibration: tuple[float, float] = (1.0, 0.0)
+    penn_calibration: tuple[float, float] = (1.0, 0.0)
 
 
 @dataclass(frozen=True)
@@ -56,27 +72,65 @@ class SmallRecipe:
     sentences: int = 160_000
     own_weight: float = 0.0
     """How much the starting model's own charts count, beside the teacher's."""
-    comma_bonus: float = 0.0
-    """Added to the taught score of each span that holds a comma."""
-    run_ons: float = 0.1
+    run_ons: float = 0.06
     """How many are added by joining two, for each of the sentences."""
-    schedule: Schedule = Schedule(epochs=3, rate=6e-4, batch_tokens=1000)
+    rewrites: float = 0.05
+    """How many of each kind are added by constituency tests, for each of the sentences."""
+    schedule: Schedule = Schedule(epochs=4, rate=6e-4, batch_tokens=1000)
     loss: str = "crf"
-    calibration: tuple[float, float] = (0.66, 0.98)
+    calibration: tuple[float, float] = (1.0, 0.0)
+    penn_calibration: tuple[float, float] = (1.0, 0.0)
 
-    def seeded(self, seed: int) -> "SmallRecipe":
-        return replace(self, schedule=replace(self.schedule, seed=seed))
-
-
-FINISHING = SmallRecipe(
-    sentences=40_000, comma_bonus=0.6, run_ons=0.03, schedule=Schedule(rate=2e-4, batch_tokens=1000)
-)
-"""The default model's last step. A small network finds fewer spans with commas than its teacher does."""
 
 ADAPTATION = SmallRecipe(
     sentences=20_000, own_weight=1.5, schedule=Schedule(epochs=6, rate=2e-4, batch_tokens=500)
 )
 """Sized to take under 20 minutes on two cores, however much text there is."""
+
+
+def train_guide(sentences: Sequence[Sentence], output: Path, recipe: GuideRecipe, work: Workspace) -> None:
+    sentences = with_more_speech(well_formed(sentences))[: recipe.sentences]
+    torch.manual_seed(recipe.schedule.seed)
+    network = LargeNetwork(recipe.base, recipe.members).to(pick_device(work.device))
+    features = Features(network)
+    learn_patterns(load_probes("judges"), sentences, features, recipe.each, recipe.grafts, recipe.schedule)
+    network.save(output, {"calibration": (1.0, 0.0), "steps": steps_after([], "patterns", **asdict(recipe))})
+
+
+def grammar_teacher(sentences: Sequence[Sentence], features: Features, recipe: LargeRecipe) -> GrammarTeacher:
+    """With its tagger and its attachment judge trained. The features' network is the guide."""
+    seed, tagged = recipe.schedule.seed, sentences[: recipe.tagged]
+    torch.manual_seed(seed)
+    vectors = [read.of_words for read in features.of(tagged)]
+    schedule = Schedule(epochs=3, rate=2e-3, batch_tokens=256, decay=0.1, seed=seed)
+    tagger = train_tagger(WordClasses(teaching("words")), tagged, vectors, schedule)
+    schedule = replace(schedule, epochs=1, batch_tokens=128)
+    judge = train_attachment_judge(teaching("passive"), sentences, features, recipe.passives, schedule)
+    return GrammarTeacher(features, tagger, judge, recipe.weights)
+
+
+def learn_shapes(sentences: Sequence[Sentence], teacher: GrammarTeacher, recipe: LargeRecipe) -> LargeNetwork:
+    """A new committee that has learnt the teacher's trees."""
+    features, rng = teacher.features, random.Random(recipe.schedule.seed)
+    taught = taught_by(teacher, sentences[: recipe.sentences])
+    torch.manual_seed(recipe.schedule.seed)
+    base, naming = features.network.encoder.base, teacher.naming(recipe.penn_calibration)
+    network = LargeNetwork(base, recipe.members, naming).to(features.device)
+    taught += rewrites(taught, round(recipe.rewrites * len(taught)), Names.of(naming), rng)
+    for member in network.members:
+        anchor(member, taught, features, replace(recipe.schedule, seed=rng.getrandbits(32)))
+    learn_names(network, taught, features, recipe.schedule)
+    return network
+
+
+def train_large(
+    sentences: Sequence[Sentence], guide: Path, output: Path, recipe: LargeRecipe, work: Workspace
+) -> None:
+    network = LargeNetwork.load(ModelFolder.open(guide))
+    network.ready(pick_device(work.device))
+    network = learn_shapes(sentences, grammar_teacher(sentences, Features(network), recipe), recipe)
+    steps = steps_after([guide], "grammar", **asdict(recipe))
+    network.save(output, {"calibration": recipe.calibration, "steps": steps})
 
 
 def train_parser(
@@ -87,36 +141,14 @@ def train_parser(
     recipe: SmallRecipe,
     work: Workspace,
 ) -> None:
-    """The teacher is a large model trained from the judges or, with none given, the shipped one."""
+    """The teacher is a large model that learns from the judges alone or, with none given, the shipped one."""
     teacher = "large"
     if judges:
-        teacher = str(work.folder / "large")
-        train_large(sentences, judges, Path(teacher), LargeRecipe().seeded(recipe.schedule.seed), work)
+        from tparse.training.strict import teacher_from_judges
+
+        teacher = str(work.folder / "teacher")
+        teacher_from_judges(sentences, judges, Path(teacher), work.within("judged"), recipe.schedule.seed)
     train_small(sentences, teacher, start, output, recipe, work)
-
-
-def train_large(
-    sentences: Sequence[Sentence], judges: str, output: Path, recipe: LargeRecipe, work: Workspace
-) -> None:
-    """Train on the occurrences of the judges' probes, and then on the judges' review of the result."""
-    sentences = with_more_speech(well_formed(sentences))
-    device, anchored = pick_device(work.device), work.folder / "anchored"
-    settings = {"calibration": recipe.calibration, "judges": fingerprint(judges), "training": asdict(recipe)}
-    if not anchored.exists():
-        folder = ModelFolder.open(judges)
-        with folder.reading():
-            probes = from_table(folder.manifest["probes"])
-        torch.manual_seed(recipe.anchoring.seed)
-        network = LargeNetwork(recipe.base, recipe.members).to(device)
-        anchor(network, sentences[: recipe.anchored], probes, recipe.each, recipe.grafts, recipe.anchoring)
-        network.save(anchored, settings)
-
-    sentences = sentences[: recipe.reviewed]
-    first = lessons(str(anchored), sentences, work.within("first"))
-    revised = reviewed(judges, sentences, first, work.within("verdicts"))
-    network = LargeNetwork.load(ModelFolder.open(anchored)).to(device)
-    distil(network, sentences, revised, recipe.revising, checkpoint=work.folder / "large.safetensors")
-    network.save(output, settings)
 
 
 def train_small(
@@ -127,37 +159,40 @@ def train_small(
     recipe: SmallRecipe,
     work: Workspace,
 ) -> None:
-    """Distil a teacher into a small model: a new one, or a copy of the model `start`."""
-    sentences = with_more_speech(sentences)[: recipe.sentences]
-    taught = lessons(teacher, sentences, work.within("lessons"))
+    """Distil a teacher into a small model: a new one, or a copy of the model `start`.
+
+    It draws Penn-style trees if the teacher does.
+    """
+    sentences, source = sentences[: recipe.sentences], ModelFolder.open(teacher)
+    taught = taught_by(ModelTeacher(teacher, work.within("lessons")), sentences)
     if start and recipe.own_weight:
-        own = lessons(start, sentences, work.within("own"))
+        own = ModelTeacher(start, work.within("own"))(sentences)
         taught = [
-            Lesson(lesson.scores + recipe.own_weight * kept.scores, lesson.labels)
-            for lesson, kept in zip(taught, own, strict=True)
+            (sentence, Lesson(lesson.scores + recipe.own_weight * kept.scores, lesson.labels))
+            for (sentence, lesson), kept in zip(taught, own, strict=True)
         ]
-    rng = random.Random(recipe.schedule.seed)
-    pairs = list(zip(sentences, taught, strict=True))
-    if bonus := recipe.comma_bonus:
-        pairs = [(sentence, favouring_commas(sentence, lesson, bonus)) for sentence, lesson in pairs]
-    pairs += run_ons(pairs, round(recipe.run_ons * len(pairs)), rng)
-    pairs = [roughened(sentence, lesson, rng) for sentence, lesson in pairs]
-    sentences, taught = [sentence for sentence, _ in pairs], [lesson for _, lesson in pairs]
+    rng, naming = random.Random(recipe.schedule.seed), Naming.of(source)
+    names, added = Names(source.labels), []
+    if naming:
+        names = Names.of(naming)
+        naming = Naming(naming.inventory._replace(calibration=recipe.penn_calibration), naming.marks)
+        added = rewrites(taught, round(recipe.rewrites * len(taught)), names, rng)
+    added += run_ons(taught, round(recipe.run_ons * len(taught)), names, rng)
+    sentences, lessons = zip(*(roughened(*pair, rng) for pair in [*taught, *added]), strict=True)
 
     torch.manual_seed(recipe.schedule.seed)
     if start:
         folder = ModelFolder.open(start)
         with folder.reading():
-            network, calibration = SmallNetwork.load(folder), folder.calibration
+            network = SmallNetwork.load(folder)
     else:
-        network, calibration = slimmed(recipe.size, sentences[:_SAMPLES]), recipe.calibration
+        network = slimmed(recipe.size, sentences[:_SAMPLES])
+    network.name_as(naming)
     network.to(pick_device(work.device))
-    distil(network, sentences, taught, recipe.schedule, recipe.loss, work.folder / "small.safetensors")
+    distil(network, sentences, lessons, recipe.schedule, recipe.loss, work.folder / "small.safetensors")
     settings = {
         "base": {"name": SOURCE.name, "revision": SOURCE.revision},
-        "calibration": calibration,
-        "teacher": fingerprint(teacher),
-        "from": start and fingerprint(start),
-        "training": {"sentences": len(sentences), "loss": recipe.loss, "schedule": asdict(recipe.schedule)},
+        "calibration": recipe.calibration,
+        "steps": steps_after([teacher, start], "distillation", **asdict(recipe), examples=len(sentences)),
     }
     export(network, output, sentences[:_SAMPLES], settings)

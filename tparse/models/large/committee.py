@@ -14,7 +14,8 @@ from tparse.models import tensors
 from tparse.models.encoder import Base, Encoder
 from tparse.models.folder import ModelFolder, write_folder
 from tparse.models.hardware import precision
-from tparse.models.heads import LabelHead, Network, SpanHead
+from tparse.models.heads import LabelHead, Network, PhraseHead, SpanHead
+from tparse.models.naming import Naming
 from tparse.text import Sentence
 
 _TOKEN, _WORD = 192, 256
@@ -23,9 +24,9 @@ _TOKEN, _WORD = 192, 256
 class Reader(nn.Module):
     """A head over the encoder's view of each word and the tokens on either side of it."""
 
-    def __init__(self, features: int, head: nn.Module) -> None:
+    def __init__(self, features: int, head: nn.Module, dropout: float) -> None:
         super().__init__()
-        self.token = nn.Sequential(nn.Linear(features, _TOKEN), nn.Dropout(0.7))
+        self.token = nn.Sequential(nn.Linear(features, _TOKEN), nn.Dropout(dropout))
         self.word = nn.Sequential(nn.Linear(3 * _TOKEN, _WORD), nn.LayerNorm(_WORD))
         self.head = head
 
@@ -36,22 +37,24 @@ class Reader(nn.Module):
 
 
 class LargeNetwork(Network):
-    def __init__(self, base: Base, members: int) -> None:
+    def __init__(self, base: Base, members: int, naming: Naming | None = None) -> None:
+        """Heads that learn from patterns need heavy dropout, or they would learn the patterns' mistakes."""
         super().__init__()
-        self.encoder = Encoder(base)
+        self.encoder, self.naming, dropout = Encoder(base), naming, 0.3 if naming else 0.7
         features = 2 * self.encoder.width
-        self.members = nn.ModuleList(Reader(features, SpanHead(_WORD, 128)) for _ in range(members))
-        self.namer = Reader(features, LabelHead(_WORD))
+        self.members = nn.ModuleList(Reader(features, SpanHead(_WORD, 128), dropout) for _ in range(members))
+        self.namer = Reader(features, PhraseHead(_WORD, naming) if naming else LabelHead(_WORD), dropout)
 
     @classmethod
     def load(cls, folder: ModelFolder) -> Self:
         weights = folder.read("heads.safetensors")
-        network = cls(Base(**folder.manifest["base"]), folder.manifest["members"])
+        network = cls(Base(**folder.manifest["base"]), folder.manifest["members"], Naming.of(folder))
         tensors.restore(network, weights)
         return network
 
     def save(self, path: Path, settings: dict[str, Any]) -> None:
         manifest = {"base": asdict(self.encoder.base), "members": len(self.members), **settings}
+        manifest |= self.naming.manifest() if self.naming else {}
         write_folder(path, "large", manifest, {"heads.safetensors": tensors.dump(self)})
 
     def ready(self, device: torch.device) -> None:
@@ -64,7 +67,7 @@ class LargeNetwork(Network):
         bounds = [sorted({-1, *view.at, len(view.ids) + 1}) for view in views]  # with the opening and closing
         firsts, lasts = padded([b[:-1] for b in bounds]) + 1, padded([b[1:] for b in bounds])
         words = [
-            np.searchsorted(bound, [view.at[word] for word in sentence.words])
+            np.searchsorted(bound, [view.at[word] for word in sentence.words or [0]])
             for sentence, view, bound in zip(sentences, views, bounds, strict=True)
         ]
         ids = self.encoder.pieces.padded([view.ids for view in views])

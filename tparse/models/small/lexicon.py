@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from tparse.batches import padded
+from tparse.memo import Memo
 from tparse.models.folder import ModelFolder
 from tparse.models.vocabulary import piece_id
 from tparse.text import Sentence
-from tparse.text.memo import Memo
 
 SHAPES = 1 + 4 * 8
 """Padding, then four cases times three yes-or-no traits."""
@@ -64,7 +64,7 @@ class Lexicon:
     def features(self, sentences: Sequence[Sentence]) -> Features:
         opening, closing, code = self._opening, self._closing, self._code
         codes = padded([[opening, *map(code, sentence.forms), closing] for sentence in sentences])
-        words = padded([sentence.words for sentence in sentences]) + 1
+        words = padded([sentence.words or [0] for sentence in sentences]) + 1
         return Features(codes >> 32, codes >> 8 & 0xFFFFFF, codes & 0xFF, words)
 
 

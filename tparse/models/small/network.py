@@ -9,7 +9,8 @@ from torch import Tensor, nn
 
 from tparse.models import tensors
 from tparse.models.folder import ModelFolder
-from tparse.models.heads import LabelHead, Network, SpanHead
+from tparse.models.heads import LabelHead, Network, PhraseHead, SpanHead
+from tparse.models.naming import Naming
 from tparse.models.small.lexicon import SHAPES, Lexicon
 from tparse.scoring import WINDOW
 from tparse.text import Sentence
@@ -61,7 +62,7 @@ class Block(nn.Module):
 class SmallNetwork(Network):
     table: Tensor
 
-    def __init__(self, lexicon: Lexicon, size: Size) -> None:
+    def __init__(self, lexicon: Lexicon, size: Size, naming: Naming | None = None) -> None:
         super().__init__()
         self.lexicon, self.size = lexicon, size
         self.width = width = lexicon.embeddings.shape[1]
@@ -72,11 +73,20 @@ class SmallNetwork(Network):
         self.norm = nn.LayerNorm(width)
         self.blocks = nn.ModuleList(Block(width, size) for _ in range(size.layers))
         self.spans = SpanHead(width, size.edge)
-        self.labels = LabelHead(width)
+        self.naming, self.labels = naming, self._label_head(naming)
+
+    def name_as(self, naming: Naming | None) -> None:
+        """Take other names. Unless they are the same tags and chains, the head for labels starts afresh."""
+        if (naming and naming.inventory[:2]) != (self.naming and self.naming.inventory[:2]):
+            self.labels = self._label_head(naming)
+        self.naming = naming
+
+    def _label_head(self, naming: Naming | None) -> nn.Module:
+        return PhraseHead(self.width, naming) if naming else LabelHead(self.width)
 
     @classmethod
     def load(cls, folder: ModelFolder) -> Self:
-        network = cls(Lexicon.load(folder), Size(**folder.manifest["size"]))
+        network = cls(Lexicon.load(folder), Size(**folder.manifest["size"]), Naming.of(folder))
         tensors.restore(network, folder.read("layers.safetensors"))
         return network
 

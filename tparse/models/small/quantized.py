@@ -1,13 +1,14 @@
 """A small model on the CPU: int8 in ONNX Runtime, with no torch."""
 
-import os
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
 from tparse.models.folder import ModelFolder
+from tparse.models.naming import Naming
 from tparse.models.small.lexicon import Lexicon
 from tparse.scoring import Charts
 from tparse.text import Sentence
@@ -24,19 +25,31 @@ class QuantizedScorer:
     """Each call keeps to one core and releases the GIL: a batch a core beats several cores a batch."""
 
     batch_tokens = 512
+    threads = 1
 
     def __init__(self, folder: ModelFolder) -> None:
-        self.threads = (
-            len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        )
         self.calibration = folder.calibration
         self._lexicon = Lexicon.load(folder)
         self._scores = _session(folder.read("scores.onnx"))
         self._labels = _session(folder.read("labels.onnx"))
+        self._names, self._naming = folder.labels, Naming.of(folder)
+        if self._naming:
+            self.inventory = self._naming.inventory
+            self._chains = _session(folder.read("chains.onnx"))
 
     def score(self, sentences: Sequence[Sentence], labels: bool = False) -> Charts:
         scores, vectors = self._scores.run(None, graph_inputs(self._lexicon, sentences))
-        return Charts(scores, self._labels.run(None, {"vectors": vectors})[0] if labels else None)
+        if not labels:
+            return Charts(scores)
+        named = self._labels.run(None, {"vectors": vectors})
+        if not self._naming:
+            return Charts(scores, named[0], names=self._names)
+        tags, edges = named
+
+        def chains(cells: NDArray[np.int64]) -> NDArray[np.float32]:
+            return self._chains.run(None, {"edges": edges, "cells": np.ascontiguousarray(cells, np.int64)})[0]
+
+        return Charts(scores, phrases=self._naming.phrases(sentences, tags, chains))
 
 
 def _session(graph: bytes) -> onnxruntime.InferenceSession:

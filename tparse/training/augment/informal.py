@@ -18,33 +18,15 @@ from tparse.models.encoder import Base
 from tparse.models.hardware import pick_device, precision
 from tparse.progress import progress
 from tparse.text import Sentence, split
+from tparse.training.teaching import teaching
 from tparse.training.workspace import Workspace
 
 SOURCE = Base("openai-community/gpt2", "607a30d783dfa663caf39e06633721c8d4cfcd7e", layers=12)
 
-_OPENINGS = (
-    "So I finally told my friend about the {} and",
-    "Hey guys, quick question about my {}.",
-    "Re: {} help\n\nHonestly, I don't",
-    "lol yeah my {} did that too, but i",
-    "Edit: thanks for the {} advice. If you",
-    "Quote: what about the {}?\n\nNah,",
-    "You're wrong about the {}. People who",
-    "TL;DR: my mom hates my {}. She",
-    "Ugh, the {} broke again last night, so we",
-    "Pro tip: if your {} sucks, just",
-    "5 stars. Bought this {} for my wife and",
-    "1 star. Worst {} ever! It",
-    "Q: Can you tell me about the {}?\nA: Well,",
-    '"Where did you leave the {}?" she asked.',
-    "He stood by the {} a long while, and when",
-    "Dear diary, today the {} was",
+_OPENINGS, _TOPICS = (
+    teaching("sentences")["informal"]["openings"],
+    teaching("sentences")["informal"]["topics"].split(),
 )
-_TOPICS = """apartment baby bag bike boat book boss budget cake camera car cat chair church class coach coffee
-computer dad date deck diet dinner doctor dog door dress exam farm fire game garden guitar gym hair horse
-hospital hotel interview job keyboard kitchen laptop lawyer letter map money movie neighbor party phone pizza
-recipe rent restaurant river roommate router school script server shirt shop show sister song sword tax
-teacher team train trip truck vacation vote watch wedding window wine workout""".split()  # noqa: SIM905
 _PASSAGES, _PIECES, _CHOICES = 160, 112, 60
 
 

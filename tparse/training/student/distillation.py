@@ -15,8 +15,8 @@ from tparse.models.heads import Network
 from tparse.models.tensors import device_of
 from tparse.text import Sentence
 from tparse.training.loop import Schedule, fit
-from tparse.training.losses import LOSSES, label_loss, shared_marginals
-from tparse.training.teachers.lessons import SOFTENING, Lesson
+from tparse.training.losses import LOSSES, label_loss, phrase_loss, shared_marginals
+from tparse.training.teachers.lessons import SOFTENING, Lesson, stacked_lessons
 
 
 @dataclass
@@ -51,16 +51,15 @@ def distil(
     def total(batch: Batch) -> Tensor:
         target, labels, *inputs = (tensor.to(device) for tensor in batch.tensors)
         scores, logits = network(*inputs, labels=True)
-        return LOSSES[loss](scores, target, batch.lengths) + label_loss(logits, labels, target)
+        trees = LOSSES[loss](scores, target, batch.lengths)
+        if network.naming:
+            return trees + phrase_loss(network.phrases, logits, labels, target, batch.lengths)
+        return trees + label_loss(logits, labels, target)
 
     fit(network, batches, total, schedule, "Training the parser", checkpoint)
 
 
 def _batch(network: Network, sentences: Sequence[Sentence], lessons: Sequence[Lesson]) -> Batch:
-    lengths = np.array([len(sentence.words) for sentence in sentences])
-    shape = (len(sentences), lengths.max() + 1, lengths.max() + 1)
-    scores, labels = np.zeros(shape, np.float32), np.zeros(shape, np.uint8)
-    for row, (size, lesson) in enumerate(zip((lengths + 1).tolist(), lessons, strict=True)):
-        scores[row, :size, :size], labels[row, :size, :size] = lesson
+    lengths, scores, labels = stacked_lessons(lessons)
     target = torch.from_numpy(shared_marginals(scores * np.float32(SOFTENING), lengths)).half()
     return Batch(lengths, [target, torch.from_numpy(labels), *network.inputs(sentences)])

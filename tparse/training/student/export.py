@@ -51,6 +51,21 @@ class _Labels(nn.Module):
         return self.head(vectors).argmax(-1).byte()
 
 
+class _Tags(nn.Module):
+    def __init__(self, network: SmallNetwork) -> None:
+        super().__init__()
+        self.head = network.phrases
+
+    def forward(self, vectors: Tensor) -> tuple[Tensor, Tensor]:
+        edges = self.head(vectors)
+        return self.head.tags(edges).argmax(-1).byte(), edges
+
+
+class _Chains(_Tags):
+    def forward(self, edges: Tensor, cells: Tensor) -> Tensor:  # type: ignore[override]
+        return self.head.chains(edges, cells).softmax(1)
+
+
 class _Int8Linear(nn.Module):
     """A linear map that exports as an integer product. It cannot run in torch."""
 
@@ -83,15 +98,22 @@ def export(network: SmallNetwork, path: Path, samples: Sequence[Sentence], setti
     """Ranges are fixed, from `samples`, so that no tree depends on the rest of its batch."""
     network.cpu().eval()
     example = graph_inputs(network.lexicon, [Sentence.from_tokens(["word"] * 5)] * 3)
-    scores = _graph(_Scores(_quantized(network, samples)), example, ["scores", "vectors"])
-    labels = _graph(_Labels(network), {"vectors": np.zeros((3, 5, network.width), np.float32)}, ["labels"])
+    rounded, vectors = _quantized(network, samples), {"vectors": np.zeros((3, 5, network.width), np.float32)}
+    graphs = {"scores": _graph(_Scores(rounded), example, ["scores", "vectors"])}
+    settings = {"size": asdict(network.size), **settings}
+    if network.naming:
+        edges = np.zeros((3, 5, network.phrases.edges.out_features), np.float32)
+        cells = {"edges": edges, "cells": np.tile([[0], [0], [1]], 7)}
+        graphs["labels"] = _graph(_Tags(rounded), vectors, ["tags", "edges"])
+        graphs["chains"] = _graph(_Chains(network), cells, ["chains"])
+        settings |= network.naming.manifest()
+    else:
+        graphs["labels"] = _graph(_Labels(network), vectors, ["labels"])
     files = {
         **network.lexicon.files(),
         "layers.safetensors": tensors.dump(network),
-        "scores.onnx": scores.SerializeToString(),
-        "labels.onnx": labels.SerializeToString(),
+        **{f"{name}.onnx": graph.SerializeToString() for name, graph in graphs.items()},
     }
-    settings = {"size": asdict(network.size), **settings}
     with tempfile.TemporaryDirectory() as trial:
         write_folder(Path(trial, "int8"), "small", settings, files)
         agreement = _agreement(load_scorer(Path(trial, "int8")), network, samples)
@@ -119,7 +141,7 @@ def _graph(module: nn.Module, example: dict[str, NDArray[Any]], outputs: list[st
             tuple(map(torch.from_numpy, example.values())),
             input_names=list(example),
             output_names=outputs,
-            dynamic_shapes=[free] * len(example),
+            dynamic_shapes=[{1: free[1]} if name == "cells" else free for name in example],
             opset_version=20,
             dynamo=True,
             verbose=False,
@@ -135,7 +157,7 @@ def _graph(module: nn.Module, example: dict[str, NDArray[Any]], outputs: list[st
 @torch.no_grad()
 def _quantized(network: SmallNetwork, samples: Sequence[Sentence]) -> SmallNetwork:
     """A copy whose linear maps are int8."""
-    network = copy.deepcopy(network, {id(network.lexicon): network.lexicon})
+    network = copy.deepcopy(network, {id(shared): shared for shared in (network.lexicon, network.naming)})
     inputs = network.inputs(samples)
     real = inputs[2] > 0
     rounded = {}
@@ -146,7 +168,7 @@ def _quantized(network: SmallNetwork, samples: Sequence[Sentence]) -> SmallNetwo
     for name, module in network.named_modules():
         if isinstance(module, nn.Linear):
             module.register_forward_pre_hook(partial(observe, name))
-    network(*inputs)
+    network(*inputs, labels=bool(network.naming))
     for name, module in rounded.items():
         network.set_submodule(name, module)
     return network

@@ -4,11 +4,13 @@ Patterns find the edges of clauses where commas mark them. A graft has such edge
 """
 
 import random
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from tparse.probes import Probe
 from tparse.text import Sentence
+from tparse.training.teaching import teaching
 
 Anchors = dict[tuple[int, int], list[Probe]]
 """The known brackets over one sentence's words, each with the probes that occur there, if any do."""
@@ -19,23 +21,9 @@ class Anchored(NamedTuple):
     anchors: Anchors
 
 
-FRAMES = (
-    "[ because S ] , S",
-    "[ because S ] S",
-    "S , and S , and S",
-    "VP , S",
-    "PP S",
-    "S , and [ [ because S ] , S ]",
-    "[ [ because S ] , S ] , and S",
-    "[ because S ] , S , and S",
-)
-"""S is a clause, VP an infinitive or a participle, and PP a phrase. A comma is dropped half of the time."""
-
-_WORDS = {
-    "because": "if if if when when because although while since after once as before though unless".split(),  # noqa: SIM905
-    "and": ["and", "and", "but", "but", "so"],
-}
-_CONJUNCTIONS = {"or", *_WORDS["because"], *_WORDS["and"]}
+_TABLE = teaching("sentences")["grafts"]
+_WORDS = {slot: words.split() for slot, words in _TABLE["words"].items()}
+_CONJUNCTIONS = set(_TABLE["conjunctions"].split()).union(*_WORDS.values())
 _MOST_WORDS = {"S": 18, "VP": 14, "PP": 14}
 
 _Part = tuple[list[str], Anchors]
@@ -49,7 +37,9 @@ def grafts(
     `forms` writes a sentence's tokens as they would be in the middle of another.
     """
     stock = _stock(examples, forms)
-    frames = [frame.split() for frame in FRAMES if all(stock.get(slot, True) for slot in frame.split())]
+    frames = [
+        frame.split() for frame in _TABLE["frames"] if all(stock.get(slot, True) for slot in frame.split())
+    ]
     return [_filled(frames[k % len(frames)], stock, rng) for k in range(min(most, 2 * len(stock["S"])))]
 
 
@@ -64,7 +54,7 @@ def _stock(examples: Sequence[Anchored], forms: Callable[[Sentence], list[str]])
             labels = {probe.label for probe in probes}
             if "PP" in labels and j == size:
                 slots[i, j] = "PP"
-            if "VP" in labels and (text[i] == "to" or text[i].endswith("ing")):
+            if "VP" in labels and re.fullmatch(_TABLE["nonfinite"], text[i]):
                 slots[i, j] = "VP"
             if "VP" in labels and j == size and sentence.forms[size:] == ["."] and first not in _CONJUNCTIONS:
                 slots[0, size] = "S"
