@@ -9,7 +9,7 @@ from pathlib import Path
 
 from evalb import EvalbError, read_trees
 from evalb.treebank import tree_files
-from tparse.cli.options import add_device_option, add_input_options, positive_int
+from tparse.cli.options import add_device_option, add_input_options, positive_int, read_input
 from tparse.errors import TparseError
 from tparse.pairwise import Pair, draw_pairs
 from tparse.paper import published, tables
@@ -97,13 +97,13 @@ def experiment(args: argparse.Namespace) -> Experiment:
     def text() -> list[Sentence]:
         if args.preset == "paper":
             return [sentence for file in files for sentence in read(file, "ptb")]
-        return well_formed(gather([read(file, args.input, args.encoding) for file in files], seed=0))
+        return well_formed(gather([read_input(str(file), args) for file in files], seed=0))
 
     if args.preset == "paper":
         files, reading = tree_files([args.wsj], "02-21"), "ptb"
         splits = {"dev": pairs(args.wsj, "22"), "test": pairs(args.wsj, "23")}
     else:
-        files, reading = args.text, f"{args.input} {args.encoding}"
+        files, reading = args.text, f"{args.input} {args.encoding} {args.text_field}"
         splits = {"dev": pairs(args.dev), "test": pairs(args.test)}
     splits["examples"] = published.EXAMPLES
     key = f"{reading} {key_of(files)}"

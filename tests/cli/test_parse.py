@@ -13,7 +13,7 @@ import pytest
 import evalb
 import tparse
 from tparse.cli.main import main
-from tparse.models.folder import FORMAT, MANIFEST, SHIPPED
+from tparse.models.folder import FORMAT, MANIFEST, NAMES, SHIPPED
 from tparse.scoring import LABELS
 from tparse.text import MAX_TOKENS
 
@@ -82,6 +82,7 @@ def test_bytes_in_another_encoding(parse):
         (["--model", "nowhere"], "nowhere: not a model"),
         (["--min-confidence", "90"], "from 0 to 1"),
         (["--resume"], "needs -o"),
+        (["--probes", "greedy"], "runs no probes"),
         (["-o", "nowhere/out"], "nowhere/out: No such file"),
         (["-o", "."], "Is a directory"),
         (["--fix", "saw the", "--fix", "the man"], "cross"),
@@ -156,3 +157,32 @@ def test_html_and_terminal_pictures_show_each_sentence(parse):
     page = parse("Dogs bark. Cats purr.", "--format", "html")[1]
     assert page.startswith("<!DOCTYPE html>") and page.endswith("</html>\n") and page.count("<svg") == 2
     assert parse("Dogs bark.", "--format", "tree")[1] == "─┬─┬─ Dogs\n │ └─ bark\n └─ .\n\n"
+
+
+def test_a_word_broken_at_a_lines_end_reads_as_one_word(parse, records):
+    text = "The commit-\ntee met a well-\n  known man."
+    leaves = nltk.Tree.fromstring(parse(text)[1]).leaves()
+    assert leaves == ["The", "committee", "met", "a", "well-known", "man", "."]
+    for form in ("tree", "svg", "latex"):
+        assert "committee" in parse(text, "--format", form)[1]
+    assert records(text)[0]["tokens"][1] == "commit-\ntee"
+
+
+def test_threads_change_neither_the_trees_nor_a_resumed_job(parse):
+    assert parse(AMBIGUOUS, "--threads", "1") == parse(AMBIGUOUS)
+    assert parse(AMBIGUOUS, "-o", "out", "--resume", "--threads", "1")[0] == 0
+    status, _, err = parse(AMBIGUOUS, "-o", "out", "--resume", "--threads", "2")
+    assert status == 0 and "is finished" in err
+
+
+def test_options_that_the_model_cannot_follow_are_refused_before_any_output(parse):
+    old = str(Path(__file__).parents[1] / "fixtures/model-format-1")
+    status, out, err = parse(AMBIGUOUS, "--model", old, "--style", "penn", "--format", "html")
+    assert (status, out) == (1, "") and "only binary trees" in err
+
+
+def test_help_names_every_shipped_model(capsys):
+    with pytest.raises(SystemExit):
+        main(["parse", "--help"])
+    said = capsys.readouterr().out.partition("  --model M")[2].partition("--device")[0]
+    assert all(name in said for name in NAMES)

@@ -17,8 +17,7 @@ from tparse import TparseError
 from tparse.cli.main import main
 from tparse.jobs import cluster
 from tparse.text import split
-from tparse.training.teachers.lessons import lessons
-from tparse.training.teachers.review import reviewed
+from tparse.training.teachers.lessons import ModelTeacher
 from tparse.training.workspace import Workspace
 
 distributed = pytest.importorskip("distributed")
@@ -63,6 +62,13 @@ def test_a_pause_gives_every_result_first(dask):
     assert list(blocks) == [2]
 
 
+def test_workers_are_given_the_threads_and_the_probes(dask, tmp_path, capsys):
+    assert list(cluster.map_blocks(dask[0], lambda scorer, _: scorer.threads, [1], threads=1)) == [1]
+    (tmp_path / "in.txt").write_text("Dogs bark.")
+    assert main(["parse", str(tmp_path / "in.txt"), "--probes", "greedy", "--scheduler", dask[0]]) == 1
+    assert "on a worker: the model 'default' runs no probes" in capsys.readouterr().err
+
+
 def test_a_workers_error_is_one_line(dask, tmp_path, capsys):
     (tmp_path / "in.txt").write_text("Dogs bark.")
     assert main(["parse", str(tmp_path / "in.txt"), "--fix", "cats", "--scheduler", dask[0]]) == 1
@@ -86,13 +92,9 @@ def test_documents_are_parsed_on_the_cluster_as_here(dask, tmp_path, capsys, nam
 def test_training_charts_are_judged_on_the_cluster_as_here(dask, tmp_path):
     sentences = list(split("She saw the man with the telescope on the hill. The old man the boats."))
 
-    def taught(work):
-        first = lessons("default", sentences, work.within("first"))
-        return first, reviewed("judges", sentences, first, work.within("review"))
-
-    first, here = taught(Workspace(tmp_path / "here", "cpu"))
-    _, there = taught(Workspace(tmp_path / "there", "cpu", dask[0]))
-    assert not np.array_equal(first[0].scores, here[0].scores)
+    here = ModelTeacher("judges", Workspace(tmp_path, "cpu").within("here"))(sentences)
+    there = ModelTeacher("judges", Workspace(tmp_path, "cpu", dask[0]).within("there"))(sentences)
+    assert np.ptp(here[0].scores) > 1
     assert all(np.allclose(a.scores, b.scores, atol=0.3) for a, b in zip(here, there, strict=True))
 
 

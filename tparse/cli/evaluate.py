@@ -11,7 +11,7 @@ from evalb.classic import report
 from evalb.classic.bare import with_gold_deletions
 from evalb.classic.parameters import Parameters
 from evalb.treebank import read_treebanks
-from tparse.cli.options import add_model_options, add_style_option
+from tparse.cli.options import add_model_options, add_running_options, add_style_option
 
 if TYPE_CHECKING:
     from tparse.text import Sentence
@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("gold", metavar="GOLD", nargs="+", help="files or folders of bracketed trees")
     add_model_options(parser)
     add_style_option(parser)
-    add("--probes", metavar="SET", help="for judges and paper: the tests that fill the chart")
+    add_running_options(parser)
     add("--drop-punctuation", action="store_true", help="hide punctuation from the parser")
     command.add_options(parser)
 
@@ -49,7 +49,7 @@ def _parse(args: argparse.Namespace, gold: Iterable[evalb.Tree]) -> Iterator[eva
     sentences = [Sentence.from_tokens(tree.tokens, tree.source, tree.line) for tree in gold]
     if not sentences:
         return
-    parser = tparse.load(args.model, args.device, probes=args.probes)
+    parser = tparse.load(args.model, args.device, threads=args.threads, probes=args.probes)
     shown = map(_words_only, sentences) if args.drop_punctuation else sentences
     parses = parser.parse_sentences(shown, style=args.style, labels=bool(args.labelled))
     for sentence, parse in zip(sentences, parses, strict=True):

@@ -15,10 +15,18 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
         "--model",
         default="default",
         metavar="M",
-        help="default; large (its teacher, on RoBERTa), judges or paper, which need the torch extra; "
+        help="default; large (its teacher, on RoBERTa), strict, judges, paper, multilingual or japanese; "
         "or a model folder",
     )
     add_device_option(parser)
+
+
+def add_running_options(parser: argparse.ArgumentParser) -> None:
+    """Add --probes and --threads."""
+    parser.add_argument("--probes", metavar="SET", help="for judges and paper: the tests that fill the chart")
+    parser.add_argument(
+        "--threads", type=positive_int, metavar="N", help="use at most N cores (default: all that it may)"
+    )
 
 
 def add_device_option(parser: argparse.ArgumentParser) -> None:

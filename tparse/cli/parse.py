@@ -12,6 +12,7 @@ from tparse.cli.garbage import spare_garbage_collection
 from tparse.cli.options import (
     add_input_options,
     add_model_options,
+    add_running_options,
     add_style_option,
     bracket,
     positive_int,
@@ -29,6 +30,7 @@ _FORMAT_OF = {
     ".svg": "svg",
     ".tex": "latex",
 }
+_NO_SETTINGS = ("files", "output", "model", "encoding", "threads", "resume", "scheduler", "run_command")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,6 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-o", "--output", default="-", metavar="FILE", help="write here, and only once the output is whole"
     )
     add_model_options(parser)
+    add_running_options(parser)
 
     trees = parser.add_argument_group("trees")
     add_style_option(trees)
@@ -89,9 +92,12 @@ def run(args: argparse.Namespace) -> int:
     Options(**options)  # refuses bad ones before anything is written
     if args.scheduler:
         require("cluster", "--scheduler")
-        render = partial(streaming.render_on_cluster, args.scheduler, args.model, args.device)
+        loading = {name: getattr(args, name) for name in ("model", "device", "threads", "probes")}
+        render = partial(streaming.render_on_cluster, args.scheduler, loading)
     else:
-        render = partial(streaming.render_here, load(args.model, args.device))
+        parser = load(args.model, args.device, threads=args.threads, probes=args.probes)
+        parser.check(**options)
+        render = partial(streaming.render_here, parser)
     inputs = Inputs(files, any(map(output.is_stream, args.files)), args.model, args.k_best)
     job = None if obstacle else _job(args, inputs.pass_over)
 
@@ -131,11 +137,10 @@ def _job(args: argparse.Namespace, pass_over: Callable[[Sequence[str]], int]) ->
     from tparse.models import fingerprint
 
     settings: dict[str, Any] = {
-        "--" + name.replace("_", "-"): value
-        for name, value in vars(args).items()
-        if name not in ("files", "output", "model", "encoding", "resume", "scheduler", "run_command")
+        "--" + name.replace("_", "-"): value for name, value in vars(args).items() if name not in _NO_SETTINGS
     }
     settings |= {"the model": fingerprint(args.model), "the version of tparse": version("tparse")}
+    settings["--probes"] = args.probes and fingerprint(args.model, args.probes)
     if args.format == "jsonl":
         settings["the names of the input files"] = args.files  # each record has its file's
     return output.Job(settings, output.digest(args.files, args.encoding), pass_over)

@@ -5,12 +5,12 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from tparse.cli.options import add_device_option, add_input_options, positive_int
+from tparse.cli.options import add_device_option, add_input_options, positive_int, read_input
 from tparse.errors import TparseError, require
 from tparse.models import fingerprint
 from tparse.models.folder import NAMES, ModelFolder, check_target
 from tparse.probes import load_probes
-from tparse.text import Sentence, read
+from tparse.text import Sentence
 from tparse.training.corpus import gather, well_formed
 from tparse.training.workspace import Workspace, resumable
 
@@ -73,7 +73,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _sentences(args: argparse.Namespace) -> list[Sentence]:
-    return gather([read(name, args.input, args.encoding) for name in args.text], args.seed)
+    return gather([read_input(name, args) for name in args.text], args.seed)
 
 
 def _judge(args: argparse.Namespace) -> None:

@@ -28,6 +28,8 @@ _loading = Lock()
 class _Model(NamedTuple):
     name: str
     device: str
+    threads: int | None
+    probes: str | None
     fingerprint: str
 
 
@@ -37,6 +39,8 @@ def map_blocks(
     blocks: Iterable[Block | None],
     model: str = "default",
     device: str = "auto",
+    threads: int | None = None,
+    probes: str | None = None,
 ) -> Iterator[Result]:
     """Yield `function(scorer, block)` for each block, in order, computed on the scheduler's workers.
 
@@ -45,7 +49,10 @@ def map_blocks(
     long in coming, so every result is given before it is asked for.
     """
     require("cluster", "--scheduler")
-    wanted = _Model(model if model in NAMES else str(Path(model).resolve()), device, fingerprint(model))
+    if probes is not None and Path(probes).is_file():
+        probes = str(Path(probes).resolve())
+    name = model if model in NAMES else str(Path(model).resolve())
+    wanted = _Model(name, device, threads, probes, fingerprint(model, probes))
     with _connect(address) as client:
         flying: deque[Future] = deque()
         for block in blocks:
@@ -95,8 +102,8 @@ def _work(model: _Model, function: Callable[[SpanScorer, Block], Result], block:
 @lru_cache(maxsize=2)
 def _scorer(model: _Model) -> SpanScorer:
     try:
-        if fingerprint(model.name) != model.fingerprint:
+        if fingerprint(model.name, model.probes) != model.fingerprint:
             raise TparseError(f"{model.name} is not the same model as here; give every machine the same one")
-        return load_scorer(model.name, model.device)
+        return load_scorer(model.name, model.device, model.threads, model.probes)
     except TparseError as error:
         raise TparseError(f"on a worker: {error}") from None

@@ -20,18 +20,17 @@ def render_here(
 
 def render_on_cluster(
     address: str,
-    model: str,
-    device: str,
+    loading: dict[str, Any],
     blocks: Iterable[Block],
     first_id: int,
     form: str,
     options: dict[str, Any],
 ) -> Iterator[tuple[int, str]]:
-    """What `render_here` gives, from a Dask scheduler's workers."""
+    """What `render_here` gives, from a Dask scheduler's workers, which pass `loading` to `load`."""
     from tparse.jobs.cluster import map_blocks
 
     work = partial(_render_block, form=form, options=options)
-    return map_blocks(address, work, _numbered(blocks, first_id), model, device)
+    return map_blocks(address, work, _numbered(blocks, first_id), **loading)
 
 
 def _numbered(blocks: Iterable[Block], first_id: int) -> Iterator[tuple[int, Block] | None]:

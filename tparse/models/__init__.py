@@ -1,5 +1,6 @@
 """Models: from a name or a folder to a SpanScorer."""
 
+import hashlib
 from pathlib import Path
 from typing import Any
 
@@ -70,6 +71,11 @@ def _in_torch(folder: ModelFolder, device: str, probes: str | Path | None) -> Sp
     raise ValueError(f"unknown kind of model {folder.kind!r}")
 
 
-def fingerprint(model: str | Path) -> str:
-    """A hash that changes whenever anything in the model does."""
-    return ModelFolder.open(model).fingerprint
+def fingerprint(model: str | Path, probes: str | Path | None = None) -> str:
+    """A hash that changes whenever anything in the model does, or in the probes that are chosen for it."""
+    own = ModelFolder.open(model).fingerprint
+    if probes is None:
+        return own
+    from tparse.probes import load_probes
+
+    return hashlib.sha256(f"{own} {load_probes(probes)}".encode()).hexdigest()

@@ -44,7 +44,12 @@ def mend_forms(forms: list[str], tokens: Sequence[str], language: Language) -> N
     """Make the form of each broken token that of the whole word."""
     for k, token in enumerate(tokens):
         if "\n" in token:
-            forms[k] = form_of(_BREAK.sub(lambda match: _joint(match, language) or "", token))
+            forms[k] = form_of(mended(token, language))
+
+
+def mended(text: str, language: Language) -> str:
+    """The text with each broken word made whole."""
+    return _BREAK.sub(lambda match: match[0] if (joint := _joint(match, language)) is None else joint, text)
 
 
 def _joint(match: re.Match[str], language: Language) -> str | None:

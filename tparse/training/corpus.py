@@ -1,7 +1,8 @@
 """The sentences that training learns from."""
 
 import random
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
 
 from tparse.errors import TparseError
@@ -16,7 +17,8 @@ _SPEECH = frozenset({"I", "me", "my", "you", "You", "your", "We", "n't", "'re", 
 def gather(sources: Iterable[Iterable[Sentence]], seed: int) -> list[Sentence]:
     """Distinct sentences of 3 words to MOST_TOKENS tokens, shuffled, with the sources taking turns.
 
-    Any prefix is therefore as even a mixture as the sources allow.
+    Any prefix is therefore as even a mixture as the sources allow. A sentence past a limit, or a
+    record that cannot be read, is reported and left out.
     """
     rng = random.Random(seed)
     if not (sentences := in_turn(*(_sample(source, rng) for source in sources))):
@@ -26,7 +28,7 @@ def gather(sources: Iterable[Iterable[Sentence]], seed: int) -> list[Sentence]:
 
 def _sample(source: Iterable[Sentence], rng: random.Random) -> list[Sentence]:
     kept: list[Sentence] = []
-    usable = (s for s in source if len(s.words) >= 3 and len(s.tokens) <= MOST_TOKENS)
+    usable = (s for s in _reported(source) if len(s.words) >= 3 and len(s.tokens) <= MOST_TOKENS)
     for seen, sentence in enumerate(usable):
         if seen < MOST_SENTENCES:
             kept.append(sentence)
@@ -35,6 +37,13 @@ def _sample(source: Iterable[Sentence], rng: random.Random) -> list[Sentence]:
     kept = list({tuple(sentence.forms): sentence for sentence in kept}.values())
     rng.shuffle(kept)
     return kept
+
+
+def _reported(source: Iterable[Sentence]) -> Iterator[Sentence]:
+    for sentence in source:
+        if sentence.refusal:
+            print(f"tparse: {sentence.refusal}", file=sys.stderr)
+        yield sentence
 
 
 def well_formed(sentences: Sequence[Sentence]) -> list[Sentence]:
