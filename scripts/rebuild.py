@@ -3,8 +3,10 @@
 import argparse
 import gc
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from tparse.cli.options import add_device_option
 from tparse.errors import TparseError
@@ -16,42 +18,70 @@ from tparse.text import Sentence, read
 from tparse.training.augment.informal import informal_sentences
 from tparse.training.corpus import gather, in_turn, well_formed
 from tparse.training.judges.contrast import JudgesRecipe, train_judges
-from tparse.training.recipes import FINISHING, LargeRecipe, SmallRecipe, train_large, train_small
+from tparse.training.recipes import (
+    GuideRecipe,
+    LargeRecipe,
+    SmallRecipe,
+    train_guide,
+    train_large,
+    train_small,
+)
+from tparse.training.teaching import teaching
 from tparse.training.workspace import Workspace
 
-MODELS = ("judges", "large", "default", "paper")
-"""Each of the first three learns from the one before."""
-INFORMAL_ROUNDS = {"judges": 32, "large": 32, "default": 64}
+MODELS = ("large", "default", "judges", "paper")
+RECIPES: dict[str, Any] = {
+    "guide": GuideRecipe(),
+    "large": LargeRecipe(),
+    "default": SmallRecipe(),
+    "judges": JudgesRecipe(),
+}
+"""Of the models that learn from informal text too."""
+
+
+def read_text(folder: Path, seed: int) -> list[Sentence]:
+    files = sorted([*folder.glob("*.txt"), *folder.glob("*.txt.gz")])
+    return gather(
+        [read(file, "tokens" if "tokenized" in file.name else "paragraphs") for file in files], seed
+    )
 
 
 def with_informal(sentences: list[Sentence], rounds: int, work: Workspace, seed: int) -> list[Sentence]:
     """Two sentences in five are GPT-2's, while those last."""
     if not rounds:
         return sentences
+    work = work.step("informal", teaching("sentences")["informal"])
     given, written = iter(sentences), iter(gather([informal_sentences(rounds, seed, work)], seed))
     return in_turn(given, written, given, written, given)
 
 
 def rebuild(name: str, sentences: list[Sentence], output: Path, work: Workspace, seed: int) -> None:
-    judges, large = str(output / "judges"), str(output / "large")
-    device = pick_device(work.device)
-    if name == "judges":
-        pair = JudgesRecipe()
-        pair = replace(pair, schedule=replace(pair.schedule, seed=seed))
-        train_judges(well_formed(sentences), load_probes("judges"), output / name, device, work.folder, pair)
-    elif name == "large":
-        train_large(sentences, judges, output / name, LargeRecipe().seeded(seed), work)
-    elif name == "default":
-        draft = work.folder / "draft"
-        train_small(sentences, large, None, draft, SmallRecipe().seeded(seed), work)
-        train_small(
-            sentences, large, str(draft), output / name, FINISHING.seeded(seed), work.within("finish")
+    """Each step works in a folder named after all that it depends on, so no other run's work is reused."""
+    recipes = {
+        key: replace(each, schedule=replace(each.schedule, seed=seed)) for key, each in RECIPES.items()
+    }
+    device, target = pick_device(work.device), output / name
+    if name == "large":
+        probes = load_probes("judges")
+        guide = (
+            work.step("guide", sentences, recipes["guide"], probes, teaching("sentences")).folder / "model"
         )
+        if not guide.exists():
+            train_guide(sentences, guide, recipes["guide"], work)
+        train_large(sentences, guide, target, recipes[name], work)
+    elif name == "default":
+        work = work.step(name, sentences, recipes[name], output / "large", teaching("sentences"))
+        train_small(sentences, str(output / "large"), None, target, recipes[name], work)
+    elif name == "judges":
+        probes = load_probes("judges")
+        work = work.step(name, sentences, recipes[name], probes)
+        train_judges(well_formed(sentences), probes, target, device, work.folder, recipes[name])
     else:
-        schemes.train_shipped(sentences, output / name, device, seed, work.folder / "judge.safetensors")
+        checkpoint = work.step(name, sentences, seed, schemes.Recipe()).folder / "judge.safetensors"
+        schemes.train_shipped(sentences, target, device, seed, checkpoint)
 
 
-def main() -> None:
+def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "text",
@@ -59,28 +89,25 @@ def main() -> None:
         help="a folder of .txt or .txt.gz files: a paragraph a line or, if the name has 'tokenized' in it,"
         " a tokenized sentence a line",
     )
-    parser.add_argument(
-        "--work", type=Path, required=True, help="keeps checkpoints; empty it to start afresh"
-    )
+    parser.add_argument("--work", type=Path, required=True, help="keeps checkpoints, to resume from")
     parser.add_argument("--output", type=Path, default=SHIPPED, help="(default: the package's own weights)")
     parser.add_argument("--only", nargs="+", choices=MODELS, default=MODELS)
+    parser.add_argument(
+        "--informal", type=int, default=44, metavar="N", help="rounds of GPT-2's text (default: %(default)s)"
+    )
     parser.add_argument("--seed", type=int, default=0)
     add_device_option(parser)
-    args = parser.parse_args()
-
-    gc.set_threshold(1_000_000)  # the corpus is millions of objects that all stay
+    args = parser.parse_args(arguments)
     try:
-        files = sorted([*args.text.glob("*.txt"), *args.text.glob("*.txt.gz")])
-        sources = [read(file, "tokens" if "tokenized" in file.name else "paragraphs") for file in files]
-        sentences = gather(sources, args.seed)
-        work = Workspace(args.work, args.device)
+        sentences, work = read_text(args.text, args.seed), Workspace(args.work, args.device)
         for name in sorted(args.only, key=MODELS.index):
-            text = with_informal(sentences, INFORMAL_ROUNDS.get(name, 0), work.within("informal"), args.seed)
-            rebuild(name, text, args.output, work.within(name), args.seed)
+            text = with_informal(sentences, args.informal * (name in RECIPES), work, args.seed)
+            rebuild(name, text, args.output, work, args.seed)
             print(f"wrote {args.output / name}", flush=True)
     except TparseError as error:
         sys.exit(f"rebuild: {error}")
 
 
 if __name__ == "__main__":
+    gc.set_threshold(1_000_000)  # the corpus is millions of objects that all stay
     main()

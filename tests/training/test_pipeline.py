@@ -11,7 +11,6 @@ import tparse
 from tparse.cli.main import main
 from tparse.models import fingerprint
 from tparse.models.encoder import Base
-from tparse.models.small.network import Size
 from tparse.probes import load_probes
 from tparse.text import split
 from tparse.training import loop, recipes
@@ -55,15 +54,14 @@ def test_a_judge_learns_its_probes_and_drops_those_the_text_lacks(judges):
     assert (subject > junk + 1).all()
 
 
-def test_judges_teach_a_large_model_which_teaches_a_small_one(judges, sentences, tmp_path):
-    work, large, small = Workspace(tmp_path, "cpu"), tmp_path / "L", tmp_path / "S"
-    quick = Schedule(epochs=2, rate=1e-3, batch_tokens=150)
-    recipe = recipes.LargeRecipe(Base(layers=2, frozen=2), members=2, anchoring=quick, reviewed=40)
-    recipes.train_large(sentences, judges, large, recipe, work)
-    tiny = recipes.SmallRecipe(Size(layers=1, heads=4, hidden=64, edge=32), schedule=quick)
-    recipes.train_small(sentences, str(large), None, small, tiny, work)
-    for model in (large, small):
-        assert {"The young baker", "the red lamp", "at noon"} <= phrases(model)
+def test_adapting_a_stored_model_with_no_tags_keeps_its_own_labels(sentences, tmp_path):
+    stored = str(Path(__file__).parents[1] / "fixtures" / "model-format-1")
+    recipe = replace(recipes.ADAPTATION, sentences=20, schedule=Schedule(rate=1e-6, batch_tokens=150))
+    recipes.train_small(sentences, "large", stored, tmp_path / "new", recipe, Workspace(tmp_path, "cpu"))
+    before, after = (next(tparse.load(m).parse(UNSEEN, labels=True)) for m in (stored, tmp_path / "new"))
+    named = {span[:2]: span.label for span in before.spans}
+    shared = [span for span in after.spans if span[:2] in named]
+    assert len(shared) > 5 and all(span.label == named[span[:2]] for span in shared)
 
 
 def test_adaptation_resumes_after_an_interruption(prose, tmp_path, monkeypatch, capsys):

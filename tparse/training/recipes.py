@@ -1,8 +1,8 @@
-"""From text to a parser: patterns, judges and a grammar teach the large network, which teaches the small one."""
+"""From text to a parser: patterns, a judge and a grammar teach `large`, which teaches the small network."""
 
 import random
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 import torch
@@ -52,15 +52,15 @@ class GuideRecipe:
 
 @dataclass(frozen=True)
 class LargeRecipe:
-    members: int = 4
+    members: int = 3
     tagged: int = 12_000
     """The most sentences in which seed words are found."""
     passives: int = 5_000
     """The most examples of each class for the attachment judge."""
-    sentences: int = 40_000
+    sentences: int = 72_000
     """The most that the grammar shapes."""
-    rewrites: float = 0.03
-    weights: Weights = Weights()
+    rewrites: float = 0.02
+    weights: Weights = field(default_factory=Weights)
     schedule: Schedule = Schedule(epochs=2, rate=2e-3, batch_tokens=1000, warmup=0.05, decay=0.1)
     calibration: tuple[float, float] = (1.0, 0.0)
     penn_calibration: tuple[float, float] = (1.0, 0.0)
@@ -161,20 +161,25 @@ def train_small(
 ) -> None:
     """Distil a teacher into a small model: a new one, or a copy of the model `start`.
 
-    It draws Penn-style trees if the teacher does.
+    It draws Penn-style trees if the teacher does; but a model that is adapted keeps its own names for things.
     """
     sentences, source = sentences[: recipe.sentences], ModelFolder.open(teacher)
     taught = taught_by(ModelTeacher(teacher, work.within("lessons")), sentences)
     if start and recipe.own_weight:
         own = ModelTeacher(start, work.within("own"))(sentences)
+        adapted = ModelFolder.open(start)
+        alike = _names(adapted) == _names(source)
+        source = adapted
         taught = [
-            (sentence, Lesson(lesson.scores + recipe.own_weight * kept.scores, lesson.labels))
+            (
+                sentence,
+                Lesson(lesson.scores + recipe.own_weight * kept.scores, (lesson if alike else kept).labels),
+            )
             for (sentence, lesson), kept in zip(taught, own, strict=True)
         ]
     rng, naming = random.Random(recipe.schedule.seed), Naming.of(source)
-    names, added = Names(source.labels), []
+    names, added = _names(source), []
     if naming:
-        names = Names.of(naming)
         naming = Naming(naming.inventory._replace(calibration=recipe.penn_calibration), naming.marks)
         added = rewrites(taught, round(recipe.rewrites * len(taught)), names, rng)
     added += run_ons(taught, round(recipe.run_ons * len(taught)), names, rng)
@@ -193,6 +198,13 @@ def train_small(
     settings = {
         "base": {"name": SOURCE.name, "revision": SOURCE.revision},
         "calibration": recipe.calibration,
+        "language": source.language,
+        "labels": source.labels,
         "steps": steps_after([teacher, start], "distillation", **asdict(recipe), examples=len(sentences)),
     }
     export(network, output, sentences[:_SAMPLES], settings)
+
+
+def _names(folder: ModelFolder) -> Names:
+    naming = Naming.of(folder)
+    return Names.of(naming) if naming else Names(folder.labels)

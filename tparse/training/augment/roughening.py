@@ -38,7 +38,7 @@ def run_ons(taught: Sequence[Taught], count: int, names: Names, rng: random.Rand
 
 
 def roughened(sentence: Sentence, lesson: Lesson, rng: random.Random) -> Taught:
-    """Now and then: with no commas or apostrophes, in one case, with another stop or currency, or with compounds cut."""
+    """Now and then: with no commas or apostrophes, in one case, with another stop or sign, or words cut."""
     forms, rough, case, ending = list(sentence.forms), lesson, rng.random(), rng.random()
     cutting, closing = rng.random() < 0.2, rng.random() < 0.15
     for word, token in reversed(list(enumerate(sentence.words))):

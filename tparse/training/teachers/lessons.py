@@ -26,7 +26,7 @@ class Lesson(NamedTuple):
     scores: NDArray[np.float16]
     """How much the teacher favours each span."""
     labels: NDArray[np.uint8]
-    """Each span's label. In Penn style it is a chain, single words have one too, and [i, i] is word i's tag."""
+    """Each span's label. In Penn style it is a chain, words have one too, and [i, i] is word i's tag."""
 
     @classmethod
     def of_spans(cls, words: int, spans: Iterable[tuple[int, int]], weight: float) -> "Lesson":

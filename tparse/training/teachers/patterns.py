@@ -1,4 +1,4 @@
-"""The first teacher: each natural occurrence of an inside probe is one bracket of an otherwise unknown tree."""
+"""The first teacher: each natural occurrence of an inside probe is one bracket of an unknown tree."""
 
 import random
 from collections import Counter
@@ -47,7 +47,7 @@ def learn_patterns(
     most_grafts: int,
     schedule: Schedule,
 ) -> None:
-    """Train each member of the features' network on grafts and on its own sample, up to `each` for a probe."""
+    """Train each member of the features' network on grafts and on its own sample of `each` for a probe."""
     teacher = PatternTeacher(probes, features.network.encoder.pieces.forms)
     if not (pool := _balanced(teacher.anchored(sentences), each * _POOL)):
         raise TparseError("no inside probe occurs in the text; give more text")

@@ -32,12 +32,12 @@ class Weights:
     """How the evidence counts against the grammar's costs."""
 
     softening: float = 0.55
-    """Scales the network's scores. A phrase whose marginal is then p gains doubt * log(p + 0.01) + trust * p."""
-    doubt: float = 0.7
-    trust: float = 1.2
-    judge: float = 1.5
+    """Scales the guide's scores. A phrase with the marginal p then gains doubt * log(p + 0.01) + trust * p."""
+    doubt: float = 0.6
+    trust: float = 1.7
+    judge: float = 1.3
     """Scales the attachment judge's logit."""
-    noun: float = -1.3
+    noun: float = -0.9
     """Is added to that."""
     bonus: float = 5.0
     """What a lesson gives each bracket of the shaped tree."""

@@ -102,7 +102,7 @@ class Shaper:
 
 
 def _shown(sentence: Sentence, marks: Mapping[int, str]) -> list[int]:
-    """The tokens that the grammar sees: no quotes, full stops or lone brackets, nor loose marks at the ends."""
+    """The tokens that the grammar sees: no quotes, full stops, lone brackets or loose marks at the ends."""
     partners, first, last = pair_up(sentence.forms), sentence.words[0], sentence.words[-1]
 
     def shows(t: int, tag: str) -> bool:

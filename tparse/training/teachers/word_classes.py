@@ -92,7 +92,7 @@ def train_tagger(
     forms = (sentence.forms[t].lower() for sentence in sentences for t in sentence.words)
     keys = list(zip(forms, map(bytes, allowed.numpy()), strict=True))
     counts = Counter(keys)
-    weights = torch.tensor([min(1, _CAP / counts[key]) for key in keys])
+    weights = torch.tensor([min(1.0, _CAP / counts[key]) for key in keys])
     weights *= torch.where(allowed.sum(1) > 2, _UNSETTLED, 1)
     features = torch.cat(list(vectors))
     tagger = nn.Sequential(nn.Dropout(0.5), nn.Linear(features.shape[1], len(classes.tags)))

@@ -2,7 +2,8 @@ import random
 
 from tparse.probes import load_probes
 from tparse.text import split
-from tparse.training.teachers.grafting import FRAMES, Anchored, grafts
+from tparse.training.teachers.grafting import Anchored, grafts
+from tparse.training.teaching import teaching
 
 PROBES = {probe.name: probe for probe in load_probes("judges")}
 
@@ -29,7 +30,11 @@ def test_a_grafts_brackets_are_its_parts_and_never_cross():
         assert texts.count(whole) == texts.count("plans to eat at noon") == words.count("cook") > 0
         assert all(text.endswith("at noon") for text in texts)
         assert not any(a < i < b < j for a, b in anchors for i, j in anchors)
-    fronted = [sentence.forms for sentence, anchors in made[:: len(FRAMES)] if (0, 8) in anchors]
+    fronted = [
+        sentence.forms
+        for sentence, anchors in made[:: len(teaching("sentences")["grafts"]["frames"])]
+        if (0, 8) in anchors
+    ]
     assert len(fronted) == 10 and {forms[8] for forms in fronted} == {",", "the"}
 
 
