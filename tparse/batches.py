@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,3 +28,12 @@ def padded(rows: Sequence[Collection[int]], fill: int = 0) -> NDArray[np.int64]:
     matrix = np.full((len(rows), lengths.max()), fill, np.int64)
     matrix[np.arange(lengths.max()) < lengths[:, None]] = np.fromiter(chain.from_iterable(rows), np.int64)
     return matrix
+
+
+def pasted(batches: Sequence[Sequence[int]], parts: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    """One array from an array for each batch of `by_length`: rows in their first order, padded with zeros."""
+    _, *sizes = map(max, zip(*(part.shape for part in parts), strict=True))
+    whole = np.zeros((sum(map(len, batches)), *sizes), parts[0].dtype)
+    for batch, part in zip(batches, parts, strict=True):
+        whole[batch, *map(slice, part.shape[1:])] = part
+    return whole

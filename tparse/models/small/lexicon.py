@@ -29,6 +29,16 @@ class Features(NamedTuple):
     words: NDArray[np.int64]
     """(sentences, words): where each word is among the tokens."""
 
+    def part(self, rows: Sequence[int], tokens: int, words: int) -> "Features":
+        """Some of the sentences, with no more columns than they need."""
+        at = np.array(rows)
+        return Features(
+            self.firsts[at, :tokens],
+            self.lasts[at, :tokens],
+            self.shapes[at, :tokens],
+            self.words[at, :words],
+        )
+
 
 class Lexicon:
     """An uncased WordPiece vocabulary with its frozen int8 embeddings."""
