@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from tparse.errors import TparseError
 
 if TYPE_CHECKING:
+    from tparse.languages import Language
     from tparse.parser import Parser
     from tparse.trees import Alternative, Parse, Span
 
@@ -19,19 +20,21 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 
 def load(
-    model: str | os.PathLike[str] = "default",
+    model: str | os.PathLike[str] | None = None,
     device: str = "auto",
     *,
+    language: "Language | str | None" = None,
     threads: int | None = None,
     probes: str | os.PathLike[str] | None = None,
 ) -> "Parser":
     """The parser for a model's name or folder, on the device "auto", "cpu" or "cuda".
 
+    With no model, it is the best shipped one for the language, a code such as "ja": for English, "default".
     `threads` caps the cores used. `probes` chooses the tests of a model that judges spans.
     """
     from tparse.parser import Parser
 
-    return Parser.load(model, device, threads, probes)
+    return Parser.load(model, device, threads, probes, language)
 
 
 def __getattr__(name: str) -> Any:

@@ -15,11 +15,14 @@ from tparse.charting import scoring_pool, start_work
 from tparse.decoding import Options, decode
 from tparse.errors import TparseError
 from tparse.languages import ENGLISH, Language, get_language
+from tparse.languages.codes import ANY
 from tparse.models import load_scorer
+from tparse.models.choice import check_speaks, choose
 from tparse.models.folder import NAMES
 from tparse.scoring import Charts, SpanScorer, inventory_of
 from tparse.text import Sentence, split
 from tparse.text.blocks import BLOCK_TOKENS, in_blocks
+from tparse.text.screening import screened
 from tparse.trees import Parse
 
 T = TypeVar("T")
@@ -37,24 +40,36 @@ class Parser:
         if not callable(getattr(scorer, "score", None)):
             raise TparseError(f"Parser takes a scorer, not {scorer!r}; for a model's name, use tparse.load")
         self.scorer, self.threads = scorer, _checked_threads(threads)
+        self.language = ENGLISH
+        """As what it reads text, unless a call names another language."""
+        self._assumed = False
         self._loaded_with: tuple[Any, ...] | None = None
         self._process = os.getpid()
 
     @classmethod
-    def load(cls, model: Name, device: str, threads: int | None, probes: Name | None) -> "Parser":
+    def load(
+        cls,
+        model: Name | None,
+        device: str,
+        threads: int | None,
+        probes: Name | None,
+        language: Language | str | None,
+    ) -> "Parser":
         """What `tparse.load` does."""
-        if not isinstance(model, str | os.PathLike):
+        if not isinstance(model, str | os.PathLike | None):
             raise TparseError(f"a model is a name or a folder, not {model!r}")
         if not isinstance(probes, str | os.PathLike | None):
             raise TparseError(f"probes are the name of a set or a file, not {probes!r}")
-        model, probes = os.fspath(model), None if probes is None else os.fspath(probes)
+        choice = choose(None if model is None else os.fspath(model), language)
+        model, probes = choice.model, None if probes is None else os.fspath(probes)
         parser = cls(load_scorer(model, device, _checked_threads(threads), probes), threads)
+        parser.language, parser._assumed = choice.language, choice.assumed
         # The process that unpickles the parser may be in another folder.
         if model not in NAMES:
             model = Path(model).absolute()
         if probes is not None and Path(probes).is_file():
             probes = Path(probes).absolute()
-        parser._loaded_with = model, device, threads, probes
+        parser._loaded_with = model, device, threads, probes, language
         return parser
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -69,7 +84,7 @@ class Parser:
         if checked.style == "penn" and inventory_of(self.scorer) is None:
             raise TparseError(
                 "this model draws only binary trees, as it has no tags: "
-                "use the binary style, or the default model for Penn style"
+                "use the binary style or, for English in Penn style, the default model"
             )
         return checked
 
@@ -78,7 +93,7 @@ class Parser:
         text: str,
         mode: str = "text",
         *,
-        language: Language | str = ENGLISH,
+        language: Language | str | None = None,
         text_field: str = "text",
         id_field: str | None = None,
         **options: Any,
@@ -88,16 +103,27 @@ class Parser:
             raise TparseError(
                 f"parse takes a string, not {type(text).__name__}; for tokens, use parse_tokens"
             )
-        sentences = split(text, mode, language=language, text_field=text_field, id_field=id_field)
-        return self.parse_sentences(sentences, **options)
+        read_as = self._language(language)
+        sentences = split(text, mode, language=read_as, text_field=text_field, id_field=id_field)
+        return self.parse_sentences(self._screened(sentences, language), **options)
 
     def parse_tokens(
-        self, sentences: Iterable[Iterable[str]], *, language: Language | str = ENGLISH, **options: Any
+        self, sentences: Iterable[Iterable[str]], *, language: Language | str | None = None, **options: Any
     ) -> Iterator[Parse]:
         """Parse lists of tokens lazily, keeping the tokens as they are."""
-        numbered, language = enumerate(_each(sentences, "lists of tokens"), 1), get_language(language)
-        made = (Sentence.from_tokens(tokens, line=line, language=language) for line, tokens in numbered)
-        return self.parse_sentences(made, **options)
+        numbered, read_as = enumerate(_each(sentences, "lists of tokens"), 1), self._language(language)
+        made = (Sentence.from_tokens(tokens, line=line, language=read_as) for line, tokens in numbered)
+        return self.parse_sentences(self._screened(made, language), **options)
+
+    def _language(self, asked: Language | str | None) -> Language:
+        if asked is None or (isinstance(asked, str) and asked == self.language.code):
+            return self.language
+        language = get_language(asked)
+        check_speaks(getattr(self.scorer, "language", ANY), language.code, "this parser's model")
+        return language
+
+    def _screened(self, sentences: Iterator[Sentence], asked: object) -> Iterator[Sentence]:
+        return screened(sentences) if self._assumed and asked is None else sentences
 
     def parse_sentences(self, sentences: Iterable[Sentence], **options: Any) -> Iterator[Parse]:
         """Parse sentences lazily. One that was refused raises TparseError, after the parses before it."""

@@ -11,7 +11,7 @@ from evalb.classic import report
 from evalb.classic.bare import with_gold_deletions
 from evalb.classic.parameters import Parameters
 from evalb.treebank import read_treebanks
-from tparse.cli.options import add_model_options, add_running_options, add_style_option
+from tparse.cli.options import add_language_option, add_model_options, add_running_options, add_style_option
 
 if TYPE_CHECKING:
     from tparse.text import Sentence
@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("gold", metavar="GOLD", nargs="+", help="files or folders of bracketed trees")
     add_model_options(parser)
+    add_language_option(parser)
     add_style_option(parser)
     add_running_options(parser)
     add("--drop-punctuation", action="store_true", help="hide punctuation from the parser")
@@ -44,12 +45,16 @@ def run(args: argparse.Namespace) -> int:
 
 def _parse(args: argparse.Namespace, gold: Iterable[evalb.Tree]) -> Iterator[evalb.Tree]:
     """The parser gets tokens only. All are read first, so that a malformed tree shows at once."""
+    from tparse.models.choice import choose
     from tparse.text import Sentence
+    from tparse.text.screening import screened
 
-    sentences = [Sentence.from_tokens(tree.tokens, tree.source, tree.line) for tree in gold]
+    model, language, assumed = choose(args.model, args.language)
+    made = (Sentence.from_tokens(tree.tokens, tree.source, tree.line, language) for tree in gold)
+    sentences = list(screened(made) if assumed else made)
     if not sentences:
         return
-    parser = tparse.load(args.model, args.device, threads=args.threads, probes=args.probes)
+    parser = tparse.load(model, args.device, threads=args.threads, probes=args.probes)
     shown = map(_words_only, sentences) if args.drop_punctuation else sentences
     parses = parser.parse_sentences(shown, style=args.style, labels=bool(args.labelled))
     for sentence, parse in zip(sentences, parses, strict=True):
@@ -59,7 +64,9 @@ def _parse(args: argparse.Namespace, gold: Iterable[evalb.Tree]) -> Iterator[eva
 def _words_only(sentence: "Sentence") -> "Sentence":
     """What is punctuation is the parser's own judgement, from the tokens alone."""
     words = [sentence.tokens[index] for index in sentence.words]
-    return sentence.from_tokens(words, sentence.source, sentence.line) if words else sentence
+    return (
+        sentence.from_tokens(words, sentence.source, sentence.line, sentence.language) if words else sentence
+    )
 
 
 def _with_all_tokens(tree: evalb.Tree, sentence: "Sentence") -> evalb.Tree:

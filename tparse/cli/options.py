@@ -6,6 +6,7 @@ import io
 import re
 from collections.abc import Iterator
 
+from tparse.languages import ENGLISH, Language
 from tparse.text import MODES, Sentence, read
 
 
@@ -19,6 +20,17 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
         "or a model folder",
     )
     add_device_option(parser)
+
+
+def add_language_option(parser: argparse.ArgumentParser) -> None:
+    """Add --language, after any --model, whose default it then chooses."""
+    parser.add_argument(
+        "--language",
+        metavar="CODE",
+        help="the text's language, such as id, is or ja; with no --model, it chooses the best shipped one "
+        "(default: the model's language)",
+    )
+    parser.set_defaults(model=None)
 
 
 def add_running_options(parser: argparse.ArgumentParser) -> None:
@@ -79,9 +91,10 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def read_input(name: str, args: argparse.Namespace) -> Iterator[Sentence]:
+def read_input(name: str, args: argparse.Namespace, language: Language = ENGLISH) -> Iterator[Sentence]:
     """The sentences of a file, read as the options of `add_input_options` say."""
-    return read(name, args.input, args.encoding, text_field=args.text_field, id_field=args.id_field)
+    fields = {"text_field": args.text_field, "id_field": args.id_field}
+    return read(name, args.input, args.encoding, language=language, **fields)
 
 
 def positive_int(value: str) -> int:

@@ -11,6 +11,7 @@ from typing import Any
 from tparse.cli.garbage import spare_garbage_collection
 from tparse.cli.options import (
     add_input_options,
+    add_language_option,
     add_model_options,
     add_running_options,
     add_style_option,
@@ -21,6 +22,7 @@ from tparse.cli.options import (
 from tparse.errors import TparseError, require
 from tparse.formats import FORMATS, svg
 from tparse.jobs import output
+from tparse.models.choice import choose
 from tparse.progress import progress
 from tparse.text.modes import extension
 
@@ -45,6 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-o", "--output", default="-", metavar="FILE", help="write here, and only once the output is whole"
     )
     add_model_options(parser)
+    add_language_option(parser)
     add_running_options(parser)
 
     trees = parser.add_argument_group("trees")
@@ -75,7 +78,8 @@ def run(args: argparse.Namespace) -> int:
     args.files = args.files or ["-"]
     args.format = args.format or _FORMAT_OF.get(extension(args.output), "ptb")
     output.check_apart(args.files, args.output)
-    files = [read_input(name, args) for name in args.files]  # none is opened yet
+    args.model, language, assumed = choose(args.model, args.language)
+    files = [read_input(name, args, language) for name in args.files]  # none is opened yet
     obstacle = _obstacle_to_resuming(args)
     if args.resume and obstacle:
         raise TparseError(f"--resume {obstacle}")
@@ -98,7 +102,7 @@ def run(args: argparse.Namespace) -> int:
         parser = load(args.model, args.device, threads=args.threads, probes=args.probes)
         parser.check(**options)
         render = partial(streaming.render_here, parser)
-    inputs = Inputs(files, any(map(output.is_stream, args.files)), args.model, args.k_best)
+    inputs = Inputs(files, any(map(output.is_stream, args.files)), args.model, args.k_best, assumed)
     job = None if obstacle else _job(args, inputs.pass_over)
 
     with progress("Sentences", delay=_progress_delay(args)) as advance:
@@ -140,6 +144,7 @@ def _job(args: argparse.Namespace, pass_over: Callable[[Sequence[str]], int]) ->
         "--" + name.replace("_", "-"): value for name, value in vars(args).items() if name not in _NO_SETTINGS
     }
     settings |= {"the model": fingerprint(args.model), "the version of tparse": version("tparse")}
+    settings["--language"] = None if args.language == "en" else args.language  # insisting changes no tree
     settings["--probes"] = args.probes and fingerprint(args.model, args.probes)
     if args.format == "jsonl":
         settings["the names of the input files"] = args.files  # each record has its file's

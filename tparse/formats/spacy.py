@@ -20,7 +20,17 @@ from tparse.errors import TparseError
 from tparse.text import Sentence
 from tparse.trees import Node, Span, Tree
 
-_SETTINGS = {"model": "default", "device": "auto", "style": "binary", "labels": True, "min_confidence": None}
+_SETTINGS = {
+    "model": None,
+    "language": None,
+    "device": "auto",
+    "style": "binary",
+    "labels": True,
+    "min_confidence": None,
+}
+
+_LANGUAGES = {"xx": None, "kmr": "ku"}
+"""Where our code is not spaCy's. Its pipeline for any language leaves the choice to the model."""
 
 
 @Language.factory("tparse", default_config=_SETTINGS, requires=["token.is_sent_start"])
@@ -31,14 +41,17 @@ class Component:
         self,
         nlp: Language,
         name: str,
-        model: str,
+        model: str | None,
+        language: str | None,
         device: str,
         style: str,
         labels: bool,
         min_confidence: float | None,
     ) -> None:
         self.name = name
-        self._parser = tparse.load(model, device)
+        self._parser = tparse.load(
+            model, device, language=language or _LANGUAGES.get(nlp.lang or "xx", nlp.lang)
+        )
         self._options: dict[str, Any] = {"style": style, "labels": labels, "min_confidence": min_confidence}
         self._parser.check(**self._options)
         self._error_handler: Callable[..., object] = raise_error
@@ -87,7 +100,8 @@ class Component:
             for number, sent in enumerate(doc.sents, 1):
                 leaves = [k for k, token in enumerate(sent) if not token.is_space]
                 sents.append((sent, leaves))
-                sentences.append(Sentence.from_tokens([sent[k].text for k in leaves], source, number))
+                tokens = [sent[k].text for k in leaves]
+                sentences.append(Sentence.from_tokens(tokens, source, number, self._parser.language))
         parses = self._parser.parse_sentences(sentences, **self._options)
         for (sent, leaves), parse in zip(sents, parses, strict=True):
             spans = list(map(tuple, parse.structure.rows))

@@ -12,6 +12,7 @@ from tparse.models.folder import ModelFolder
 from tparse.text import Sentence
 from tparse.text.blocks import BLOCK_TOKENS, in_blocks
 from tparse.text.records import BadRecord
+from tparse.text.screening import Screen, screened
 
 _JUDGED_BLOCK_TOKENS = 512  # judges are so slow that full blocks would leave minutes between results
 
@@ -23,13 +24,23 @@ class Inputs:
     """Files are always cut in the same places. A sentence past a limit is reported, and has no tokens."""
 
     def __init__(
-        self, files: Iterable[Iterable[Sentence]], live: bool, model: str, k_best: int | None
+        self,
+        files: Iterable[Iterable[Sentence]],
+        live: bool,
+        model: str,
+        k_best: int | None,
+        english: bool = False,
     ) -> None:
-        """`live` says that some file is a pipe, whose pauses end blocks."""
+        """`live` says that some file is a pipe, whose pauses end blocks.
+
+        With `english`, a file that is plainly in another language is an error.
+        """
         self.refused = 0
         self.has_tokens = False
         self._failed = False
         size = _JUDGED_BLOCK_TOKENS if ModelFolder.open(model).kind in ("judges", "paper") else BLOCK_TOKENS
+        self._screen = Screen().run if english and live else iter
+        files = map(screened, files) if english and not live else files
         self._blocks = self._cut(self._sentences(files), live, size, k_best)
 
     def pass_over(self, marks: Sequence[str]) -> int:
@@ -58,7 +69,7 @@ class Inputs:
     ) -> Iterator[Block]:
         try:
             for run in bursts(sentences) if live else [sentences]:
-                yield from filter(None, in_blocks(run, size, k_best))
+                yield from filter(None, in_blocks(self._screen(run), size, k_best))
                 yield []
         except Exception:
             yield []

@@ -1,7 +1,7 @@
 """What the reader of text has to be told about a language."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 
@@ -29,6 +29,14 @@ def _stays_broken(left: str, right: str) -> str | None:
     return None
 
 
+def _as_given(forms: Sequence[str], quotes: bool) -> list[str]:
+    return list(forms)
+
+
+def _never_joined(previous: str, form: str) -> bool:
+    return False
+
+
 @dataclass(frozen=True, repr=False)
 class Language:
     """The first four fields are enough to read text; the others refine it.
@@ -54,6 +62,14 @@ class Language:
     word: "" or "-". None if they are two words."""
     possessor_endings: tuple[str, ...] = ()
     """After a word that ends in one of these, an apostrophe may be a word and not a quote."""
+    marks: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """The forms of quotes and brackets that English lacks, or uses another way."""
+    spaced: bool = True
+    """Whether words have spaces between them. If not, a line may end inside any word."""
+    written: Callable[[Sequence[str], bool], list[str]] = _as_given
+    """Forms as an encoder is to see them. Unless quotes are wanted, each is an empty string."""
+    joined: Callable[[str, str], bool] = _never_joined
+    """Whether no space comes between two written forms."""
 
     def __repr__(self) -> str:
         return f"<Language {self.code}>"

@@ -35,10 +35,10 @@ class SpanHead(nn.Module):
 class LabelHead(nn.Module):
     """Logits of each span's label, (sentences, n + 1, n + 1, labels)."""
 
-    def __init__(self, width: int, edge: int = 48) -> None:
+    def __init__(self, width: int, labels: int = len(LABELS), edge: int = 48) -> None:
         super().__init__()
         self.edges = nn.Linear(width, 2 * edge)
-        self.out = nn.Linear(edge, len(LABELS))
+        self.out = nn.Linear(edge, labels)
 
     def forward(self, words: Tensor) -> Tensor:
         left, right = self.edges(words).chunk(2, -1)
@@ -79,6 +79,8 @@ class Network(nn.Module):
 
     naming: Naming | None
     """If it draws Penn-style trees."""
+    labels: tuple[str, ...] = LABELS
+    """If it does not."""
 
     @property
     def phrases(self) -> PhraseHead:
@@ -110,7 +112,7 @@ class NetworkScorer:
 
     @torch.inference_mode()
     def score(self, sentences: Sequence[Sentence], labels: bool = False) -> Charts:
-        inputs, naming = self.network.inputs(sentences), self.network.naming
+        inputs, naming, names = self.network.inputs(sentences), self.network.naming, self.network.labels
 
         def run(rows: Sequence[int]) -> tuple[Tensor, ...]:
             with autocast(self.device):
@@ -120,7 +122,7 @@ class NetworkScorer:
 
         scores, *named = map(torch.cat, zip(*in_halves(run, range(len(sentences))), strict=True))
         if not (naming and labels):
-            return Charts(scores.cpu().numpy(), named[0].cpu().numpy() if labels else None)
+            return Charts(scores.cpu().numpy(), named[0].cpu().numpy() if labels else None, None, names)
         head, edges = self.network.phrases, named[0].float()
 
         @torch.inference_mode()

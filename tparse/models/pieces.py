@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import accumulate, chain
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,21 +10,12 @@ from tokenizers import Tokenizer
 
 from tparse.batches import padded
 from tparse.errors import TparseError
-from tparse.languages.en import spelling as english
+from tparse.memo import Memo
 from tparse.models.vocabulary import piece_id
 from tparse.text import Sentence
-from tparse.memo import Memo
 
 MAX_PIECES = 510
 """A BERT's window, less the pieces that open and close it."""
-
-
-class Spelling(Protocol):
-    """How a language's tokens are written as running text; `tparse.languages.en.spelling` is one."""
-
-    def written(self, forms: Sequence[str], quotes: bool) -> list[str]: ...
-
-    def joined(self, previous: str, form: str) -> bool: ...
 
 
 class View(NamedTuple):
@@ -38,12 +29,12 @@ class View(NamedTuple):
 class Pieces:
     """An encoder's vocabulary: byte pairs, WordPiece or SentencePiece."""
 
-    def __init__(self, tokenizer: Tokenizer, quotes: bool = False, spelling: Spelling = english) -> None:
+    def __init__(self, tokenizer: Tokenizer, quotes: bool = False) -> None:
         """Quotation marks are hidden from the encoder unless `quotes` are wanted."""
         tokenizer.encode_special_tokens = True  # "<mask>" in a user's text is text
         tokenizer.no_padding()
         tokenizer.no_truncation()
-        self.tokenizer, self.quotes, self.spelling = tokenizer, quotes, spelling
+        self.tokenizer, self.quotes = tokenizer, quotes
         if len(edges := tokenizer.encode("").ids) != 2:
             raise TparseError("the base model's tokenizer does not open and close a text with one piece each")
         self.bos, self.eos = edges
@@ -72,7 +63,7 @@ class Pieces:
 
     def forms(self, sentence: Sentence) -> list[str]:
         """The tokens as they are written for the model; a hidden one is an empty string."""
-        forms = self.spelling.written(sentence.forms, self.quotes)
+        forms = sentence.language.written(sentence.forms, self.quotes)
         if sentence.words:
             first = sentence.words[0]
             forms[first] = self._commoner_case(forms[first])
@@ -84,7 +75,7 @@ class Pieces:
         return word.lower() if (len(lower), lower) < (len(given), given) else word
 
     def view(self, sentence: Sentence) -> View:
-        forms, joined = self.forms(sentence), self.spelling.joined
+        forms, joined = self.forms(sentence), sentence.language.joined
         tokens = [
             self.encode(form if not form or joined(previous, form) else f" {form}")
             for previous, form in zip(["", *forms], forms, strict=False)

@@ -5,9 +5,10 @@ import tomllib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from tparse.errors import TparseError
+from tparse.languages.others import Punctuation
 from tparse.probes.pattern import AMBIGUOUS, CLASS_NAME, ITEM, Alphabet, Pattern, literal, repeats_a_repeat
 from tparse.probes.probe import Probe
 from tparse.scoring import LABELS
@@ -15,8 +16,9 @@ from tparse.scoring import LABELS
 _PACKAGE = Path(__file__).parents[1]
 _SETS = Path(__file__).parent / "sets"
 BUILT_IN = tuple(sorted(path.stem for path in _SETS.glob("*.toml")))
+PACKS = {path.parent.name: path for path in _PACKAGE.glob("languages/*/pack.toml")}
 
-_FILE_KEYS = {"extends": str, "classes": dict, "probe": list}
+_FILE_KEYS = {"extends": str, "classes": dict, "probe": list, "language": str, "punctuation": dict}
 _PARTS = ("before", "span", "after", "earlier")
 _TEXT_KEYS = ("name", "kind", "label", *_PARTS)
 _PROBE_KEYS = dict.fromkeys(_TEXT_KEYS, str) | {"forms": list, "share": (int, float)}
@@ -35,12 +37,28 @@ _GAP = re.compile(r"(?<![^\W_])_|_(?![^\W_])")
 _MAX_FILE = 200_000
 
 
+class Pack(NamedTuple):
+    """A probe file, with what it says of its language."""
+
+    probes: tuple[Probe, ...]
+    language: str | None
+    punctuation: dict[str, list[str]]
+
+
 def load_probes(name_or_path: str | Path) -> tuple[Probe, ...]:
     """Read a built-in set or a user's file."""
-    path = _SETS / f"{name_or_path}.toml" if name_or_path in BUILT_IN else Path(name_or_path)
+    return load_pack(name_or_path).probes
+
+
+def load_pack(name_or_path: str | Path) -> Pack:
+    """Read a built-in set, the pack of a language by its code, or a user's file."""
+    path = _SETS / f"{name_or_path}.toml" if name_or_path in BUILT_IN else PACKS.get(str(name_or_path))
+    path = path or Path(name_or_path)
     try:
-        probes = _sensible(from_table(_toml(path)))
-        return tuple(replace(probe, untried=not path.is_relative_to(_PACKAGE)) for probe in probes)
+        probes = _sensible(from_table(table := _toml(path)))
+        Punctuation.of(punctuation := table.get("punctuation", {}))
+        probes = tuple(replace(probe, untried=not path.is_relative_to(_PACKAGE)) for probe in probes)
+        return Pack(probes, table.get("language"), punctuation)
     except FileNotFoundError:
         cause = f"no such probe file; the built-in sets are {', '.join(BUILT_IN)}"
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Words that wrapping has broken with a hyphen. Each is one token, which holds the line break."""
+"""Words that wrapping has broken. Each is one token, which holds the line break."""
 
 import re
 from collections.abc import Sequence
@@ -8,6 +8,8 @@ from tparse.text.punctuation import form_of
 
 _LINE_END = r"[^\S\n]{0,99}+\n[^\S\n]{0,99}+"
 _BREAK = re.compile(rf"(?<=\w)([-‐\xad]){_LINE_END}(?=([^\W_]{{1,40}}+))")
+_UNSPACED = r"[\u0e00-\u0e7f\u3005-\u30ff\u3400-\u9fff]"
+_UNSPACED_BREAK = rf"(?<={_UNSPACED})(){_LINE_END}(?={_UNSPACED})"  # slow to compile, so that waits
 _LAST_LETTERS = re.compile(r"[^\W_]*")  # matched against reversed text
 _HYPHEN_AT_END = re.compile(rf"[-‐\xad]{_LINE_END}")
 
@@ -17,9 +19,12 @@ def tokenize_wrapped(text: str, language: Language) -> list[str]:
     may_be_broken = (
         "-\n" in text or "- " in text or "-\t" in text or "\xad" in text or "‐" in text
     )  # for speed
-    if not may_be_broken or not _HYPHEN_AT_END.search(text):
+    if not language.spaced:
+        breaks = list(re.finditer(_UNSPACED_BREAK, text))
+    elif may_be_broken and _HYPHEN_AT_END.search(text):
+        breaks = [match for match in _BREAK.finditer(text) if _joint(match, language) is not None]
+    else:
         return language.tokenize(text)
-    breaks = [match for match in _BREAK.finditer(text) if _joint(match, language) is not None]
     pieces, skipped, done, removed = [], {}, 0, 0
     for match in breaks:
         pieces.append(text[done : match.end(1)])
@@ -49,6 +54,7 @@ def mend_forms(forms: list[str], tokens: Sequence[str], language: Language) -> N
 
 def mended(text: str, language: Language) -> str:
     """The text with each broken word made whole."""
+    text = text if text.isascii() else re.sub(_UNSPACED_BREAK, "", text)
     return _BREAK.sub(lambda match: match[0] if (joint := _joint(match, language)) is None else joint, text)
 
 

@@ -17,9 +17,10 @@ _CHARACTERS_BEHIND = 600
 _FULL = 0.7  # the share of the longest line that a wrapped one reaches, in a proportional font too
 _NARROW = 50  # few people wrap at less
 _WIDE = 100  # or at more
+_SHORT = 15  # in any script
 _LONG_WORD = 12
 _OPENERS = "\"'`“‘«([{*_"
-_CLOSERS = "\"'”’»)]*_"
+_CLOSERS = "\"'”’»)]*_」』）"
 
 
 class _Paragraph(NamedTuple):
@@ -60,6 +61,8 @@ def ends_sentence(text: str, begin: int, at: int, language: Language) -> bool | 
         if after and lists.successor(item) == after[0]:
             return True
         return pull < Pull.WEAK and not (is_full and (paragraph.wrapped or len(line) >= _NARROW))
+    if not following.isascii() and _has_no_case(following):
+        return not (paragraph.punctuated and max(_SHORT, _FULL * paragraph.width) < len(line) <= _WIDEST)
     if following.lstrip(_OPENERS)[:1].islower():
         return text[begin].islower() and not pull and _are_uncased_lines(paragraph, following, language)
     if following[0] == "(" or not following.lstrip(_OPENERS + "$€£#@")[:1].isalnum():
@@ -131,11 +134,17 @@ def _survey(lines: list[str], language: Language) -> _Paragraph:
         elif following[0].islower() or language.pull(line, following) >= telling:
             wraps += 1
     inner = "\n".join([line[4:] for line in lines])  # past the stop of "1. "
-    inner_stop = any(f"{stop} " in inner for stop in language.stops)
+    inner_stop = any(stop + " " * language.spaced in inner for stop in language.stops)
     is_tight = len(lines) > 2 and width <= _WIDE and all(_reach(*pair) > width for pair in pairwise(lines))
     wrapped = (wraps > 0 and wraps >= short) or (inner_stop and is_tight)
     punctuated = inner_stop or any(stopped)
     return _Paragraph(width, wrapped, short, len(lines) - 1, punctuated)
+
+
+def _has_no_case(line: str) -> bool:
+    """Whether it is mostly in a script such as Arabic or Japanese, where no capital shows a beginning."""
+    letters = [character for character in line if character.isalpha()]
+    return 2 * sum(letter.lower() == letter.upper() for letter in letters) > len(letters)
 
 
 def _has_stop(line: str, language: Language) -> bool:

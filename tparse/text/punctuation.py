@@ -24,7 +24,6 @@ _PLAIN_CHARACTERS = str.maketrans(
     {**dict.fromkeys("’‘ʼ´`", "'"), **dict.fromkeys("‐‑–−", "-"), "…": "...", "＂": '"'}
 )
 _SINGLE_QUOTES = frozenset("`‘‚‹›")
-_CURLY_CLOSERS = frozenset("’”»›")
 _SYMBOL_WORDS = frozenset({"%", "&", "'", "@", "+", "=", "§", "§§"})
 _NOT_WORD = re.compile(rf"{SMILEY}|[A-Z]{{1,3}}\$")
 _NUMBER = re.compile(r"[-+]?\.?[\d¼-¾⅐-⅞]")
@@ -92,9 +91,8 @@ def settle_quotes(
     for k in [k for k, form in enumerate(forms) if form in UNDECIDED or form == OPEN_QUOTE]:
         form = forms[k]
         kind = "'" if form == "'" or tokens[k] in _SINGLE_QUOTES else '"'
-        opens = form == OPEN_QUOTE or (
-            tokens[k] not in _CURLY_CLOSERS and _opens_by_spacing(forms, offsets, k)
-        )
+        closes = tokens[k] == "’" or form == CLOSE_QUOTE != tokens[k]
+        opens = form == OPEN_QUOTE or (not closes and _opens_by_spacing(forms, offsets, k))
         if form == "'" and not opens and k and forms[k - 1].endswith(possessor_endings):
             if not is_open[kind]:
                 continue
@@ -116,7 +114,7 @@ def settle_quotes(
 def _opens_by_spacing(forms: Sequence[str], offsets: Sequence[tuple[int, int]], k: int) -> bool | None:
     """Whether quote k opens, going by the side on which it touches text; None if that does not tell."""
     left = k > 0 and offsets[k - 1][1] == offsets[k][0] and forms[k - 1] not in _OPENERS
-    right = k + 1 < len(forms) and offsets[k][1] == offsets[k + 1][0]
+    right = k + 1 < len(forms) and offsets[k][1] == offsets[k + 1][0] and forms[k + 1] not in (".", ",")
     if left and right:
         return is_word(forms[k + 1]) and not is_word(forms[k - 1])
     return None if left == right else right

@@ -55,6 +55,8 @@ class Sentence:
         is_odd = not text.isascii()  # the tests of the text are for speed only
         if "\n" in text and "\n" in "".join(self.tokens):
             hyphens.mend_forms(forms, self.tokens, self.language)
+        if marks := self.language.marks:
+            forms[:] = map(marks.get, self.tokens, forms)
         if (is_odd or "'" in text or '"' in text) and not UNDECIDED.isdisjoint(forms):
             settle_quotes(forms, self.tokens, self.offsets, self.language.possessor_endings)
         self.words = list(compress(count(), map(is_word, forms)))

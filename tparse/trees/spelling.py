@@ -18,7 +18,7 @@ def printable(text: str) -> str:
 
 
 def _whole(text: str) -> str:
-    """Only English keeps a word that a hyphen breaks as one token, so a tree need not know its language."""
+    """Only English mends a hyphen by a word list, so a tree need not know its language."""
     return mended(text, ENGLISH) if "\n" in text else text
 
 

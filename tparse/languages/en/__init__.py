@@ -2,6 +2,7 @@
 
 from tparse.languages.en.boundaries import opens, pull, sentence_end
 from tparse.languages.en.lexicon import rejoin
+from tparse.languages.en.spelling import joined, written
 from tparse.languages.en.tokenizer import tokenize
 from tparse.languages.language import Language
 
@@ -14,4 +15,6 @@ ENGLISH = Language(
     opens=opens,
     rejoin=rejoin,
     possessor_endings=("s", "S", "x", "z", "s."),
+    written=written,
+    joined=joined,
 )

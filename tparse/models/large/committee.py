@@ -16,6 +16,7 @@ from tparse.models.folder import ModelFolder, write_folder
 from tparse.models.hardware import precision
 from tparse.models.heads import LabelHead, Network, PhraseHead, SpanHead
 from tparse.models.naming import Naming
+from tparse.scoring import LABELS
 from tparse.text import Sentence
 
 _TOKEN, _WORD = 192, 256
@@ -37,24 +38,29 @@ class Reader(nn.Module):
 
 
 class LargeNetwork(Network):
-    def __init__(self, base: Base, members: int, naming: Naming | None = None) -> None:
+    def __init__(
+        self, base: Base, members: int, naming: Naming | None = None, labels: tuple[str, ...] = LABELS
+    ) -> None:
         """Heads that learn from patterns need heavy dropout, or they would learn the patterns' mistakes."""
         super().__init__()
         self.encoder, self.naming, dropout = Encoder(base), naming, 0.3 if naming else 0.7
         features = 2 * self.encoder.width
         self.members = nn.ModuleList(Reader(features, SpanHead(_WORD, 128), dropout) for _ in range(members))
-        self.namer = Reader(features, PhraseHead(_WORD, naming) if naming else LabelHead(_WORD), dropout)
+        namer = PhraseHead(_WORD, naming) if naming else LabelHead(_WORD, len(labels))
+        self.namer, self.labels = Reader(features, namer, dropout), labels
 
     @classmethod
     def load(cls, folder: ModelFolder) -> Self:
         weights = folder.read("heads.safetensors")
-        network = cls(Base(**folder.manifest["base"]), folder.manifest["members"], Naming.of(folder))
+        network = cls(
+            Base(**folder.manifest["base"]), folder.manifest["members"], Naming.of(folder), folder.labels
+        )
         tensors.restore(network, weights)
         return network
 
     def save(self, path: Path, settings: dict[str, Any]) -> None:
         manifest = {"base": asdict(self.encoder.base), "members": len(self.members), **settings}
-        manifest |= self.naming.manifest() if self.naming else {}
+        manifest |= self.naming.manifest() if self.naming else {"labels": self.labels}
         write_folder(path, "large", manifest, {"heads.safetensors": tensors.dump(self)})
 
     def ready(self, device: torch.device) -> None:
