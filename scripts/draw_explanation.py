@@ -8,8 +8,8 @@ from playwright.sync_api import sync_playwright
 
 from tparse.explain import Explainer
 
-SENTENCE = "After the storm, the committee rejected the new proposal."
-SPAN = "the new proposal"
+SENTENCE = "She ate the pizza with a fork."
+SPAN = "ate the pizza"
 _OFFLINE = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 
 
@@ -25,7 +25,7 @@ def main() -> None:
     explanation = Explainer.load(args.model).explain(args.sentence, args.span, every_span=True)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=args.chromium, args=_OFFLINE)
-        page = browser.new_page(viewport={"width": 1240, "height": 1200}, device_scale_factor=2)
+        page = browser.new_page(viewport={"width": 1240, "height": 1200}, device_scale_factor=1.5)
         page.set_content(explanation.to_html())
         page.locator("body").screenshot(path=args.output)
 

@@ -11,10 +11,12 @@ PHRASES = {
     "The committee": "NP",
     "the proposal": "NP",
     "on Friday": "PP",
+    "the proposal on Friday": "NP",
     "rejected the proposal": "VP",
     "rejected the proposal on Friday": "VP",
     "The committee rejected the proposal on Friday": "S",
 }
+RUNNER_UP = "the proposal on Friday"
 FRAMES = ("They talked about _.", "_ is here.", "They will _.", "She said that _.")
 
 
@@ -29,8 +31,8 @@ class Phrases:
         scores = np.zeros((1, len(words) + 1, len(words) + 1), np.float32)
         names = np.zeros(scores.shape, np.uint8)
         for _, i, j in np.ndindex(scores.shape):
-            if label := PHRASES.get(" ".join(words[i:j])):
-                scores[0, i, j], names[0, i, j] = 2, LABELS.index(label)
+            if label := PHRASES.get(text := " ".join(words[i:j])):
+                scores[0, i, j], names[0, i, j] = 2 - (text == RUNNER_UP), LABELS.index(label)
         return Charts(scores, names)
 
 
@@ -53,6 +55,34 @@ class Hashes:
         self.asked += [(i, j) for _, i, j in items]
         rows = [[self.score_of(probe.rewrite(*item)) for probe in probes or self.probes] for item in items]
         return np.array(rows, np.float32)
+
+
+class Told(Hashes):
+    """A judge that gives -5 to every rewrite but those that it is told."""
+
+    def __init__(self, scores):
+        super().__init__()
+        self.score_of = lambda rewrite: scores.get(rewrite, -5)
+
+
+@pytest.fixture
+def told():
+    return lambda scores: Explainer(Phrases(), Told(scores))
+
+
+@pytest.fixture
+def penn(naming):
+    """It draws a flat verb phrase, and nearly drew "the proposal on Friday"."""
+    named = {
+        **PHRASES,
+        "rejected the proposal": "",
+        "Friday": "NP",
+        "on Friday": "NP",
+        "rejected the proposal on Friday": "S VP",
+    }
+    scorer = naming(named).scorer
+    scorer.chart = lambda sentence: Phrases().score([sentence]).scores[0]
+    return Explainer(scorer, Hashes())
 
 
 @pytest.fixture

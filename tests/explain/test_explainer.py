@@ -13,6 +13,9 @@ from tparse import Parse, Parser, TparseError
 from tparse.cli.main import main
 from tparse.explain import Explainer
 from tparse.explain import explainer as module
+from tparse.languages import get_language
+from tparse.models.choice import Choice
+from tparse.probes import Probe
 
 TEXT = "The committee rejected the proposal on Friday."
 
@@ -33,7 +36,7 @@ def explain(explainer, monkeypatch, capsys):
     return explain
 
 
-def test_the_tree_is_the_parsers_and_only_its_brackets_are_judged(explainer):
+def test_the_tree_is_the_parsers_and_only_its_brackets_and_their_rivals_are_judged(explainer):
     explanation = explainer.explain(TEXT)
     assert [explanation.parse] == list(Parser(explainer.scorer).parse(TEXT, labels=True))
     assert [(span.text, span.label) for span in explanation.constituents] == [
@@ -44,13 +47,15 @@ def test_the_tree_is_the_parsers_and_only_its_brackets_are_judged(explainer):
         ("the proposal", "NP"),
         ("on Friday", "PP"),
     ]
-    assert explainer.judges.asked == [span.words for span in explanation.constituents]
+    shown = [(span.start, span.end) for span in explanation.constituents]
+    rivals = [span.rival[:2] for span in explanation.constituents[1:]]
+    assert sorted(explainer.judges.asked) == sorted({*shown, *rivals})
     assert pickle.loads(pickle.dumps(explanation)) == explanation
     with pytest.raises(TparseError, match="every_span=True"):
         explanation.to_html()
 
 
-def test_confidences_and_crossings_agree_with_enumeration(explainer):
+def test_probabilities_rivals_and_crossings_agree_with_enumeration(explainer):
     explanation = explainer.explain("rejected the proposal on Friday", every_span=True)
     inner = [span for span in explanation.spans if 1 < span.end - span.start < 5]
 
@@ -62,10 +67,17 @@ def test_confidences_and_crossings_agree_with_enumeration(explainer):
         tree for tree in combinations(inner, 3) if not any(cross(*pair) for pair in combinations(tree, 2))
     ]
     liked = {"the proposal", "on Friday", "rejected the proposal"}
-    weights = [np.exp(2 * sum(span.text in liked for span in tree)) for tree in trees]
+    scores = {**dict.fromkeys(liked, 2), "the proposal on Friday": 1}
+    weights = np.exp([sum(scores.get(span.text, 0) for span in tree) for tree in trees])
+    shares = {span.text: weights[[span in tree for tree in trees]].sum() / weights.sum() for span in inner}
+    assert [span.rival for span in explanation.spans if span not in inner] == [None] * 6
     assert (len(explanation.spans), len(trees)) == (15, 14)
     for span in inner:
-        p = sum(weight for tree, weight in zip(trees, weights, strict=True) if span in tree) / sum(weights)
+        p = shares[span.text]
+        crossing = {other.text: shares[other.text] for other in inner if cross(span, other)}
+        assert span.probability == pytest.approx(p, abs=1e-4)
+        assert crossing[span.rival.text] == pytest.approx(max(crossing.values()))
+        assert span.rival.probability == pytest.approx(max(crossing.values()), abs=1e-4)
         assert span.confidence == pytest.approx(1 / (1 + np.exp(-0.8 * np.log(p / (1 - p)) - 0.3)), abs=1e-3)
         assert span.constituent == (span.text in liked)
         assert span.crosses == [(b.start, b.end) for b in inner if b.text in liked and cross(span, b)]
@@ -73,7 +85,10 @@ def test_confidences_and_crossings_agree_with_enumeration(explainer):
 
 def test_a_span_as_json(explain, explainer):
     record = json.loads(explain(TEXT, "--span", "proposal on", "--format", "json"))
-    assert explainer.judges.asked == [(4, 6)]
+    rival = record["span"]["rival"]
+    assert list(rival) == ["start", "end", "text", "probability"]
+    assert explainer.judges.asked == [(4, 6), (rival["start"], rival["end"])]
+    assert rival["probability"] > 0.5 > record["span"]["probability"]
     assert Parse.from_record(record).text == TEXT
     assert (record["span"]["constituent"], record["span"]["crosses"]) == (False, [[2, 5], [3, 5], [5, 7]])
     by_name = {verdict["probe"]: verdict for verdict in record["probes"]}
@@ -85,37 +100,90 @@ def test_a_span_as_json(explain, explainer):
     assert len(expected) == len(explainer.judges.probes)
 
 
-def test_the_text_has_each_constituents_best_passes(explain, explainer):
-    tree, *blocks = explain(TEXT).split("\n\n")
+def test_the_text_leads_with_each_bracket_and_its_rival(explain, explainer):
+    tree, root, *blocks = explain(TEXT).split("\n\n")
     assert tree.splitlines()[0].endswith("NP─┬─ The")
-    for span, block in zip(explainer.explain(TEXT).constituents, blocks, strict=True):
-        heading, *lines = block.splitlines()
-        assert (
-            heading
-            == f"[{span.text}] {span.start}:{span.end}  {span.label}, confidence {span.confidence:.2f}"
-        )
-        expected = []
-        for kind in ("outside", "inside"):
-            ranked = [verdict for verdict in span.probes if verdict.kind == kind]
-            expected += [verdict for verdict in ranked if verdict.score > 0][:2] or ranked[:1]
-        for line, verdict in zip(lines, expected, strict=True):
-            assert line.split()[:3] == [
-                "✓" if verdict.score > 0 else "✗",
-                f"{verdict.score:+.2f}",
-                verdict.kind,
-            ]
-            assert line.endswith(verdict.sentence)
+    assert root.endswith("probability 1.00; nothing crosses the whole sentence")
+    for span, block in zip(explainer.explain(TEXT).constituents[1:], blocks, strict=True):
+        start, end, text, probability = span.rival
+        assert block.splitlines()[:2] == [
+            f"[{span.text}] {span.start}:{span.end}  {span.label}, confidence {span.confidence:.2f}",
+            f"  probability {span.probability:.2f}, against {probability:.2f}"
+            f" for its rival [{text}] {start}:{end}",
+        ]
 
 
 def test_the_text_of_a_span_has_its_crossings_and_every_probe(explain):
-    lines = explain(TEXT, "--span", "committee rejected", "--probes", "full").split("\n\n")[1].splitlines()
+    text = explain(TEXT, "--span", "committee rejected", "--probes", "full")
+    lines = text.split("\n\n")[1].splitlines()
     assert lines[0].startswith("[committee rejected] 1:3  not in the tree, confidence 0.")
-    assert lines[1:4] == [
+    assert lines[2:5] == [
         "  crosses [The committee] 0:2",
         "  crosses [rejected the proposal on Friday] 2:7",
         "  crosses [rejected the proposal] 2:5",
     ]
-    assert len(lines[4:]) == 18
+    assert text.count("  outside  ") == 18
+
+
+def test_good_english_is_not_shown_as_failing(told):
+    text = str(told({"[the proposal] is here.": 4}).explain(TEXT, "the proposal"))
+    assert "[the proposal] is here." in text
+    assert "frame 0 -5.00" in text
+    assert "They talked about" not in text
+    assert not any(mark in text for mark in ("✗", "✓", "fail"))
+
+
+def test_a_judge_draws_its_tree_from_the_probes_that_are_shown(explainer):
+    class Drawing(type(explainer.judges), type(explainer.scorer)):
+        def score(self, sentences, labels=False):
+            charts = super().score(sentences, labels)
+            for i, j in combinations(range(len(charts.scores[0])), 2):
+                charts.scores[0, i, j] = self.logits([(sentences[0], i, j)]).max()
+            return charts
+
+    judge = Drawing()
+    judge.score_of = lambda rewrite: 9.0 * (rewrite in ("[x] barked", "The [y]"))
+    for form, expected in [("x", "The dog"), ("y", "dog barked")]:
+        probes = [Probe(form, "outside", (form,), "")]
+        _, inner = Explainer(judge, judge).explain("The dog barked", probes=probes).constituents
+        assert (inner.text, inner.probes[0].score, inner.outcome) == (expected, 9, "agree")
+    assert judge.probes is Drawing.probes
+
+
+def test_penn_style_explains_the_attachment_that_a_flat_phrase_hides(penn):
+    explanation = penn.explain(TEXT, style="penn")
+    assert [explanation.parse] == list(Parser(penn.scorer).parse(TEXT, style="penn"))
+    assert [span.label for span in explanation.constituents] == ["S", "NP", "S+VP", "NP", "NP"]
+    drawn = {(span.end, span.start): span.confidence for span in reversed(explanation.parse.spans)}
+    assert all(span.confidence == drawn[span.end, span.start] for span in explanation.constituents[1:])
+    [flat] = explanation.to_record()["flattened"]
+    assert (flat["text"], flat["rival"]["text"]) == ("rejected the proposal", "the proposal on Friday")
+    assert (flat["constituent"], flat["confidence"]) == (False, 0)
+    assert "[rejected the proposal] 2:5  flattened into its parent\n" in str(explanation)
+    assert "[Friday] 6:7  NP, confidence 1.00; one word" in str(penn.explain(TEXT, "Friday", style="penn"))
+    assert penn.explain(TEXT, "the proposal on Friday", style="penn").focus.crosses == []
+
+
+def test_penn_style_needs_a_model_with_tags(explain, explainer):
+    assert "only binary trees" in explain(TEXT, "--style", "penn", status=1)
+    with pytest.raises(TparseError, match="binary or penn"):
+        explainer.explain(TEXT, style="flat")
+
+
+def test_no_judges(explain, explainer):
+    record = json.loads(explain(TEXT, "--judges", "none", "--format", "json"))
+    assert "No constituency test" in record["notice"]
+    for alone, judged in zip(record["constituents"], explainer.explain(TEXT).constituents, strict=True):
+        assert alone == {**judged.to_record(), "probes": [], "contrasts": [], "outcome": None}
+    assert "no judge to score" in explain(TEXT, "--judges", "none", "--probes", "full", status=1)
+
+
+def test_another_language_is_read_as_such_and_gets_no_english_judges(explain, monkeypatch):
+    chosen = Choice("default", get_language("is"), False)
+    monkeypatch.setattr(module, "choose", lambda *_: chosen)
+    explanation = Explainer.load(language="is").explain("Hundurinn geltir hátt.")
+    assert explanation.parse.origin.language.code == "is"
+    assert str(explanation).endswith("the shipped judges know only English.")
 
 
 @pytest.mark.parametrize(
@@ -169,7 +237,9 @@ def test_which_model_judges(explainer, monkeypatch):
     monkeypatch.setattr(module, "load_scorer", lambda name, _: models[name])
     assert Explainer.load().judges is models["judges"]
     assert Explainer.load("paper").judges is models["paper"]
-    assert vars(Explainer.load("paper", "judges")) == {"scorer": models["paper"], "judges": models["judges"]}
+    both = Explainer.load("paper", "judges")
+    assert (both.scorer, both.judges) == (models["paper"], models["judges"])
+    assert Explainer.load("paper", "none").judges is None
     for name in ("default", "large"):
         with pytest.raises(TparseError, match=f"{name}: this model has no probes"):
             Explainer.load(judges=name)
@@ -190,6 +260,7 @@ def test_any_text_is_explained_or_refused(explainer, pieces):
         return
     words = explanation.spans[0].words[1]
     assert len(explanation.constituents) == words - 1
+    assert all(span.probability + span.rival.probability < 1.001 for span in explanation.spans if span.rival)
     assert all(span.constituent != bool(span.crosses) for span in explanation.spans)
     assert b"\x1b" not in (str(explanation) + explanation.to_html()).encode()
     assert json.loads(json.dumps(explanation.to_record())) == explanation.to_record()

@@ -1,11 +1,10 @@
-"""Show why a sentence gets its tree: the constituency tests that each bracket passes."""
+"""Show why a sentence gets its tree: each bracket's rival, and the tests that tell the two apart."""
 
 import argparse
 import json
 
 from tparse.cli.garbage import spare_garbage_collection
-from tparse.cli.options import add_model_options, bracket
-from tparse.errors import require
+from tparse.cli.options import add_language_option, add_model_options, add_style_option, bracket
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--span",
         type=bracket,
         metavar="WORDS",
-        help="run every probe on this span, constituent or not: a phrase, or START:END in tokens",
+        help="explain this span, with every probe, constituent or not: a phrase, or START:END in tokens",
     )
     add(
         "--format",
@@ -30,12 +29,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="text: refuse several sentences; lines: take the text as one sentence; "
         "tokens: it is already tokenized (default: %(default)s)",
     )
-    add("--probes", metavar="SET", help="a built-in set or a probe file (default: the judges' own)")
+    add_style_option(parser)
+    add(
+        "--probes",
+        metavar="SET",
+        help="a built-in set or a probe file; if --model is the judge, they also make the tree "
+        "(default: the judges' own)",
+    )
     add_model_options(parser)
+    add_language_option(parser)
     add(
         "--judges",
         metavar="M",
-        help="the model that scores the probes (default: --model if it is a judge, else judges)",
+        help="the model that scores the probes, or none for only the parser's reasons "
+        "(default: --model if it is a judge, else judges)",
     )
 
 
@@ -43,10 +50,14 @@ def run(args: argparse.Namespace) -> int:
     spare_garbage_collection()
     from tparse.explain import Explainer
     from tparse.explain.request import read_request
+    from tparse.models.choice import choose
 
-    request = read_request(args.sentence, args.span, args.probes, args.format == "html", args.input)
-    require("torch", "tparse explain")
-    explanation = Explainer.load(args.model, args.judges, args.device).answer(request)
+    language = choose(args.model, args.language).language
+    every_span = args.format == "html"
+    request = read_request(
+        args.sentence, args.span, args.probes, every_span, args.input, args.style, language
+    )
+    explanation = Explainer.load(args.model, args.judges, args.device, args.language).answer(request)
     if args.format == "html":
         print(explanation.to_html(), end="")
     elif args.format == "json":

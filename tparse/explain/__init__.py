@@ -1,7 +1,7 @@
-"""Why the parser drew a bracket: the tree, and how its spans fare in the constituency tests."""
+"""Why the parser drew a bracket: its odds against its rival, and the tests that tell the two apart."""
 
 from tparse.explain.explainer import Explainer
 from tparse.explain.explanation import Explanation
-from tparse.explain.judged import JudgedSpan, Verdict
+from tparse.explain.judged import Contrast, JudgedSpan, Rival, Verdict
 
-__all__ = ["Explainer", "Explanation", "JudgedSpan", "Verdict"]
+__all__ = ["Contrast", "Explainer", "Explanation", "JudgedSpan", "Rival", "Verdict"]

@@ -1,45 +1,72 @@
-"""From a sentence to its explanation: a parser draws the tree, and judges run the probes."""
+"""From a sentence to its explanation: a parser weighs each span against its rival, and judges test both."""
 
+from copy import copy
 from itertools import combinations
 from pathlib import Path
 from typing import Self
 
-import numpy as np
-
-from tparse.charting import scoring_pool, start_scoring
-from tparse.decoding import Options, confidences, decode
-from tparse.decoding.constraints import Bracket
-from tparse.errors import TparseError
+from tparse.decoding.constraints import Bracket, Range
+from tparse.errors import TparseError, require
 from tparse.explain.explanation import Explanation
-from tparse.explain.judged import JudgedSpan, Verdict
+from tparse.explain.judged import JudgedSpan, Rival
+from tparse.explain.reasons import Reasons, cross
 from tparse.explain.request import Probes, Request, read_request
+from tparse.explain.trial import Trial, outcome
+from tparse.languages import ENGLISH, Language
 from tparse.models import load_scorer
+from tparse.models.choice import choose
 from tparse.probes import ProbeScorer
-from tparse.scoring import Charts, SpanScorer
+from tparse.scoring import SpanScorer
 from tparse.text import Sentence
-from tparse.trees.parse import Parse
+
+_NO_JUDGES = "No constituency test was run, as there are no judges."
 
 
 class Explainer:
-    """Explains one model's trees by one model's probes. Load it once and reuse it."""
+    """Explains one model's trees, with one model's probes or none. Load it once and reuse it."""
 
-    def __init__(self, scorer: SpanScorer, judges: ProbeScorer) -> None:
-        self.scorer, self.judges = scorer, judges
+    def __init__(
+        self,
+        scorer: SpanScorer,
+        judges: ProbeScorer | None = None,
+        language: Language = ENGLISH,
+        notice: str = _NO_JUDGES,
+    ) -> None:
+        """`notice` says why there are no judges, if there are none."""
+        self.scorer, self.judges, self.language, self.notice = scorer, judges, language, notice
 
     @classmethod
     def load(
-        cls, model: str | Path = "default", judges: str | Path | None = None, device: str = "auto"
+        cls,
+        model: str | Path | None = None,
+        judges: str | Path | None = None,
+        device: str = "auto",
+        language: Language | str | None = None,
     ) -> Self:
-        """Unless `judges` is given, a model that is a judge runs its own probes, and others the shipped."""
-        scorer = judge = load_scorer(model, device)
-        if judges not in (None, model) or (judges is None and not isinstance(scorer, ProbeScorer)):
-            judge = load_scorer(judges or "judges", device)
+        """Unless `judges` is given, a model that is a judge runs its own probes, and others the shipped.
+
+        With `judges="none"`, or where the shipped judges cannot run, it gives only the parser's reasons.
+        """
+        name, read_as, _ = choose(model, language)
+        scorer = judge = load_scorer(name, device)
+        if judges == "none":
+            return cls(scorer, None, read_as)
+        if judges is None and not isinstance(scorer, ProbeScorer):
+            if obstacle := _obstacle_to_judges(read_as):
+                return cls(scorer, None, read_as, obstacle)
+            try:
+                judge = load_scorer("judges", device)
+            except TparseError as error:
+                error.add_note("--judges none gives the parser's reasons without the tests")
+                raise
+        elif judges is not None and str(judges) != name:
+            judge = load_scorer(judges, device)
         if not isinstance(judge, ProbeScorer):
             raise TparseError(
-                f"{judges}: this model has no probes; --judges takes judges, paper or a folder from"
+                f"{judges}: this model has no probes; --judges takes judges, paper, none or a folder from"
                 " tparse train judge"
             )
-        return cls(scorer, judge)
+        return cls(scorer, judge, read_as)
 
     def explain(
         self,
@@ -49,50 +76,82 @@ class Explainer:
         probes: Probes | None = None,
         every_span: bool = False,
         mode: str = "text",
+        style: str = "binary",
     ) -> Explanation:
         """Judge one sentence's constituents, or only `span`, or with `every_span` all that a page shows."""
-        return self.answer(read_request(text, span, probes, every_span, mode))
+        return self.answer(read_request(text, span, probes, every_span, mode, style, self.language))
 
     def answer(self, request: Request) -> Explanation:
         """As `explain`, for arguments that are already checked."""
-        sentence, focus = request.sentence, request.focus
-        parse, charts = self._parse(sentence)
-        nodes = {sentence.words_in(span.start, span.end): span.label for span in parse.spans}
-        tree = {(i, j): label for (i, j), label in nodes.items() if j - i > 1}
-        if request.every_span:
-            ranges = sorted(combinations(range(len(sentence.words) + 1), 2), key=lambda r: (r[0], -r[1]))
-        else:
-            ranges = [focus] if focus else list(tree)
+        sentence, focus, scorer, judges = request.sentence, request.focus, self.scorer, self.judges
+        if request.probes and judges is None:
+            raise TparseError(f"there is no judge to score the probes. {self.notice}")
+        probes = tuple(request.probes or judges.probes) if judges else ()
+        if isinstance(scorer, ProbeScorer) and scorer is judges:
+            scorer = copy(scorer)  # it shares the weights, and fills its chart from the probes that are shown
+            scorer.probes = probes
+        reasons = Reasons(scorer, sentence, request.style)
 
-        probes = tuple(request.probes or self.judges.probes)
-        logits = self.judges.logits([(sentence, i, j) for i, j in ranges], probes)
-        cells = np.array([(0, i, j) for i, j in ranges], np.int64).reshape(-1, 3).T
-        shares = confidences([sentence], charts.scores, cells, self.scorer.calibration).tolist()
-        spans = {}
-        for (i, j), confidence, scores in zip(ranges, shares, logits.tolist(), strict=True):
-            start, end = sentence.extent(i, j)
-            verdicts = [
-                Verdict(probe.name, probe.kind, probe.rewrite(sentence, i, j), round(score, 2))
-                for probe, score in zip(probes, scores, strict=True)
-            ]
-            spans[i, j] = JudgedSpan(
-                start=start,
-                end=end,
-                words=(i, j),
-                text=sentence.text[sentence.offsets[start][0] : sentence.offsets[end - 1][1]],
-                constituent=(i, j) in tree or j - i == 1,
-                label=tree.get((i, j)),
-                confidence=confidence,
-                crosses=[sentence.extent(a, b) for a, b in tree if a < i < b < j or i < a < j < b],
-                probes=sorted(verdicts, key=lambda verdict: -verdict.score),
-            )
+        decisions = reasons.decisions()
+        shown = [focus] if focus else decisions
+        if request.every_span:
+            shown = list(combinations(range(len(sentence.words) + 1), 2))
+        rivals = {span: reasons.rival(span) for span in sorted(shown, key=_pre_order)}
+        trial = Trial(judges, probes, sentence, rivals, reasons.category) if judges else None
+        spans = {span: _judged(sentence, span, rival, reasons, trial) for span, rival in rivals.items()}
         return Explanation(
-            parse, probes, list(spans.values()), spans[focus] if focus else None, request.every_span
+            reasons.parse,
+            probes,
+            list(spans.values()),
+            spans[focus] if focus else None,
+            request.every_span,
+            [judged for span, judged in spans.items() if span in decisions],
+            None if judges else self.notice,
         )
 
-    def _parse(self, sentence: Sentence) -> tuple[Parse, Charts]:
-        """The parse that a Parser would give, and the chart that it would drop."""
-        with scoring_pool(self.scorer) as pool:
-            [(_, charts)] = start_scoring(self.scorer, [sentence], pool, labels=True)
-        [tree], _ = decode([sentence], charts, self.scorer, Options(labels=True))
-        return Parse(0, sentence, tree), charts
+
+def _obstacle_to_judges(language: Language) -> str | None:
+    if language.code != ENGLISH.code:
+        return "No constituency test was run, as the shipped judges know only English."
+    try:
+        require("torch", "Running the constituency tests")
+    except TparseError as error:
+        return str(error)
+    return None
+
+
+def _judged(
+    sentence: Sentence, span: Range, rival: Range | None, reasons: Reasons, trial: Trial | None
+) -> JudgedSpan:
+    start, end, text, probability = _described(sentence, span, reasons)
+    constituent = span in reasons.brackets or span[1] - span[0] == 1
+    contrasts, result = [], None
+    if trial and rival:
+        contrasts = trial.contrasts(span, rival)
+        result = outcome(contrasts, "span" if reasons.prefers(span, rival) else "rival")
+    return JudgedSpan(
+        start=start,
+        end=end,
+        words=span,
+        text=text,
+        constituent=constituent,
+        flattened=not constituent and span in reasons.nodes,
+        label=reasons.label(span),
+        probability=probability,
+        confidence=reasons.confidence(span),
+        rival=Rival(*_described(sentence, rival, reasons)) if rival else None,
+        crosses=[sentence.extent(*bracket) for bracket in reasons.brackets if cross(span, bracket)],
+        contrasts=contrasts,
+        outcome=result,
+        probes=trial.verdicts(span) if trial else [],
+    )
+
+
+def _described(sentence: Sentence, span: Range, reasons: Reasons) -> tuple[int, int, str, float]:
+    start, end = sentence.extent(*span)
+    text = sentence.text[sentence.offsets[start][0] : sentence.offsets[end - 1][1]]
+    return start, end, text, round(float(reasons.probabilities[span]), 4)
+
+
+def _pre_order(span: Range) -> tuple[int, int]:
+    return span[0], -span[1]

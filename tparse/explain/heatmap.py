@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from evalb.tree import NO_LABEL
 from tparse.explain.judged import JudgedSpan
 from tparse.trees.spelling import markup
 
@@ -52,18 +53,20 @@ def draw(spans: Sequence[JudgedSpan]) -> str:
 def _cell(span: JudgedSpan, x: float, y: float, half: float) -> str:
     i, j = span.words
     kind = "leaf" if j - i == 1 else "node" if span.constituent else ""
-    standing = "in the tree" if span.constituent else "not in the tree"
-    heat = span.confidence**0.5  # so that faint rivals show
+    standing = "in the tree" if span.constituent else span.standing
+    heat = span.probability**0.5  # so that faint rivals show
     reach = half - min(half / 12, 2)
     mark = ""
     if kind == "node":
         dark = ' class="on-dark"' if heat > 0.7 else ""
-        label = f"<text{dark}>{markup(span.label or '')}</text>"
-        mark = label if half >= 22 else f'<circle{dark} r="{half / 5:.1f}"/>'
+        label = "" if span.label == NO_LABEL else span.label or ""
+        fits = label and half >= max(22, 5.5 * len(label))
+        mark = f"<text{dark}>{markup(label)}</text>" if fits else f'<circle{dark} r="{half / 5:.1f}"/>'
+    title = f"{markup(span.text)}: {standing}, probability {span.probability:.2f}"
     return (
         f'<g id="s{i}-{j}" role="gridcell" class="{kind}" transform="translate({x} {y})" '
-        f'style="--heat:{heat:.0%}"><title>{markup(span.text)}: {standing}, confidence {span.confidence:.2f}'
-        f'</title><path d="M0 {-reach:.1f}L{reach:.1f} 0L0 {reach:.1f}L{-reach:.1f} 0Z"/>{mark}</g>'
+        f'style="--heat:{heat:.0%}"><title>{title}</title>'
+        f'<path d="M0 {-reach:.1f}L{reach:.1f} 0L0 {reach:.1f}L{-reach:.1f} 0Z"/>{mark}</g>'
     )
 
 

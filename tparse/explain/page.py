@@ -6,7 +6,7 @@ from string import Template
 from typing import Any
 
 from tparse.explain import heatmap
-from tparse.explain.judged import JudgedSpan
+from tparse.explain.judged import OUTCOMES, JudgedSpan
 from tparse.formats import svg
 from tparse.probes.probe import Probe
 from tparse.trees import Parse
@@ -20,11 +20,18 @@ def as_page(
     parse: Parse,
     probes: tuple[Probe, ...],
     spans: list[JudgedSpan],
-    constituents: list[JudgedSpan],
+    decisions: list[JudgedSpan],
     focus: JudgedSpan | None,
+    notice: str | None,
 ) -> str:
-    """The page of an explanation that has every span."""
-    data = _data(probes, spans, focus or _first_shown(spans, constituents))
+    """The page of an explanation that has every span. With no focus, it opens on the closest call."""
+    closest = max(decisions, key=lambda span: span.rival.probability if span.rival else -1, default=spans[0])
+    data = {
+        "probes": list(map(_probe, probes)),
+        "spans": [_span(span, probes) for span in spans],
+        "decisions": [span.words for span in decisions],
+        "first": (focus or closest).words,
+    }
     ends = [0] + [end for _, end in parse.offsets]
     gaps = [parse.text[end:start] for end, (start, _) in zip(ends, parse.offsets, strict=False)]
     sentence = "".join(
@@ -35,6 +42,7 @@ def as_page(
         title=markup(parse.text),
         layout="long" if len(parse.text) > _LONG else "short",
         sentence=sentence,
+        notice=markup(notice or ""),
         tree=svg.draw(parse),
         chart=heatmap.draw(spans),
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
@@ -43,32 +51,32 @@ def as_page(
     )
 
 
-def _data(probes: tuple[Probe, ...], judged: list[JudgedSpan], first: JudgedSpan) -> dict[str, Any]:
+def _probe(probe: Probe) -> dict[str, Any]:
+    name, form = printable(probe.name), printable(probe.forms[0])
+    return {"name": name, "kind": probe.kind, "form": form, "label": probe.label}
+
+
+def _span(span: JudgedSpan, probes: tuple[Probe, ...]) -> dict[str, Any]:
     """What the script needs. It makes the rewrites itself, as all of them would take megabytes."""
-    spans = []
-    for span in judged:
-        scores = {verdict.probe: verdict.score for verdict in span.probes}
-        fields = {name: value for name, value in vars(span).items() if name not in ("text", "probes")}
-        spans.append({**fields, "scores": [scores[probe.name] for probe in probes]})
-    described = [
+    scores = {verdict.probe: verdict.score for verdict in span.probes}
+    names = [probe.name for probe in probes]
+    contrasts = [
         {
-            "name": printable(probe.name),
-            "kind": probe.kind,
-            "form": printable(probe.forms[0]),
-            "label": probe.label,
+            "favours": contrast.favours,
+            "probe": names.index(contrast.probe),
+            "words": contrast.words,
+            "why": printable(span.reason(contrast)),
         }
-        for probe in probes
+        for contrast in span.contrasts
     ]
-    return {"probes": described, "spans": spans, "first": first.words}
-
-
-def _first_shown(spans: list[JudgedSpan], constituents: list[JudgedSpan]) -> JudgedSpan:
-    """The constituent, short of the whole sentence, that a pro-form replaces best."""
-
-    def best_fit(span: JudgedSpan) -> float:
-        return max((verdict.score for verdict in span.probes if verdict.kind == "outside"), default=0)
-
-    return max(constituents[1:], key=best_fit, default=spans[0])
+    return {
+        **{name: value for name, value in vars(span).items() if name not in ("text", "probes")},
+        "standing": span.standing,
+        "rival": span.rival and span.rival[:2],
+        "contrasts": contrasts,
+        "note": span.outcome and OUTCOMES[span.outcome],
+        "scores": [scores[name] for name in names],
+    }
 
 
 def _asset(name: str) -> str:

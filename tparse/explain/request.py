@@ -5,8 +5,10 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from tparse.decoding import Options
 from tparse.decoding.constraints import Bracket, Range, locate
 from tparse.errors import TparseError
+from tparse.languages import Language
 from tparse.probes import Probe, load_probes
 from tparse.scoring import WINDOW
 from tparse.text import Sentence, split
@@ -25,13 +27,20 @@ class Request(NamedTuple):
     """The words that were asked about."""
     probes: Sequence[Probe] | None
     every_span: bool
+    style: str
 
 
 def read_request(
-    text: str, span: Bracket | None, probes: Probes | None, every_span: bool, mode: str
+    text: str,
+    span: Bracket | None,
+    probes: Probes | None,
+    every_span: bool,
+    mode: str,
+    style: str,
+    language: Language,
 ) -> Request:
     """Check the arguments of `Explainer.explain`."""
-    sentence = _one_sentence(text, mode)
+    sentence = _one_sentence(text, mode, language)
     if every_span and len(sentence.words) > MAX_CHART_WORDS:
         raise TparseError(
             f"the sentence has {len(sentence.words)} words, and a page of every span takes at most"
@@ -44,15 +53,15 @@ def read_request(
             raise TparseError("the span has only punctuation; probes test words")
     if isinstance(probes, str | Path):
         probes = load_probes(probes)
-    return Request(sentence, focus, probes, every_span)
+    return Request(sentence, focus, probes, every_span, Options(style=style).style)
 
 
-def _one_sentence(text: str, mode: str) -> Sentence:
+def _one_sentence(text: str, mode: str, language: Language) -> Sentence:
     if not isinstance(text, str):
         raise TparseError(f"explain takes a string, not {type(text).__name__}")
     if len(text) > MAX_CHARACTERS:
         raise TparseError(f"explain takes one sentence of at most {MAX_CHARACTERS:,} characters")
-    sentences = list(islice(split(" ".join(text.split()), mode), 2))
+    sentences = list(islice(split(" ".join(text.split()), mode, language=language), 2))
     if len(sentences) > 1:
         raise TparseError(
             f"explain takes one sentence, and a second begins at {sentences[1].text[:30]!r}:"

@@ -1,21 +1,19 @@
 // Users' text reaches the page only as text nodes.
 
-const BEST = 4; // probes of each kind that show before the rest are unfolded
 const CONTEXT = 7; // words kept on each side of a pro-form, and at each end of a long span
-const FULL_GAUGE = 8; // the score that fills half a gauge
 const LEAST_TREE_SCALE = 0.7; // a wider tree scrolls
-const LEAST_CELL = 14; // in pixels; likewise for the chart
+const LEAST_CELL = matchMedia("(pointer: coarse)").matches ? 32 : 14; // in pixels; likewise for the chart
 
 const byId = (id) => document.getElementById(id);
 const all = (selector) => [...document.querySelectorAll(selector)];
 
-const { probes, spans, first } = JSON.parse(byId("data").textContent);
+const { probes, spans, decisions, first } = JSON.parse(byId("data").textContent);
 const cellOf = (span) => byId(`s${span.words.join("-")}`);
 const byWords = new Map(spans.map((span) => [span.words.join(), span]));
 const leaves = spans.filter(({ words: [i, j] }) => j - i === 1);
-const brackets = spans.filter((span) => span.constituent && !leaves.includes(span));
+const brackets = decisions.map((words) => byWords.get(words.join()));
 const pieces = all("#sentence > span"); // for each token, the gap before it and then itself
-const treeTokens = all("#tree > svg > text");
+const treeTokens = all("#tree > svg > text:not([font-size])"); // the smaller ones are tags
 const treeNodes = new Map(all("#tree g").map((g) => [g, spanOfTokens(+g.dataset.start, +g.dataset.end)]));
 let chosen;
 
@@ -43,63 +41,86 @@ function around({ start, end }, ends = CONTEXT) {
   ];
 }
 
-function verdictItem({ name, kind, form, label, score }, [before, text, after]) {
+const quoted = (span, ends) => `[${around(span, ends)[1]}]`;
+
+/** A span in a probe: the sentence with the pro-form, or the frame with the span. */
+function rewrite({ kind, form }, span) {
+  const [before, text, after] = around(span);
   const blank = form.indexOf("_");
   const [left, middle, right] =
     kind === "inside" ? [form.slice(0, blank), text, form.slice(blank + 1)] : [before, form, after];
-  const [outcome, sign] = score > 0 ? ["pass", "✓ +"] : ["fail", score ? "✗ −" : "✗ "];
-  const gauge = make("span", "gauge");
-  const reach = 50 + 50 * Math.max(-1, Math.min(1, score / FULL_GAUGE));
-  gauge.style.setProperty("--from", `${Math.min(50, reach)}%`);
-  gauge.style.setProperty("--to", `${Math.max(50, reach)}%`);
-  return make(
-    "li",
-    outcome,
-    make("span", "rewrite", left, make("mark", "", `[${middle}]`), right),
-    make("span", "score", make("span", "spoken", `${outcome} `), sign + Math.abs(score).toFixed(2)),
-    make("span", "hint name", name, ...(label ? [" ", make("i", "", label)] : [])),
-    gauge,
-  );
+  return make("span", "rewrite", left, make("mark", "", `[${middle}]`), right);
 }
 
-function showProbes(kind, context) {
-  const verdicts = probes
-    .map((probe, k) => ({ ...probe, score: chosen.scores[k] }))
-    .filter((verdict) => verdict.kind === kind)
-    .sort((a, b) => b.score - a.score);
-  const items = verdicts.map((verdict) => verdictItem(verdict, context));
-  const block = byId(kind);
-  const [best, rest] = block.querySelectorAll("ol");
-  best.replaceChildren(...items.slice(0, BEST));
-  rest.replaceChildren(...items.slice(BEST));
-  block.hidden = !items.length;
-  block.querySelector("details").hidden = items.length <= BEST;
-  block.querySelector("summary").textContent = `${items.length - BEST} more ${kind}`;
-  block.querySelector(".tally").textContent = `${verdicts.filter((v) => v.score > 0).length} of ${items.length} passed`;
-}
-
-function showPanel(crossed) {
-  const context = around(chosen);
-  byId("span").textContent = `[${context[1]}]`;
-  const confidence = `confidence ${chosen.confidence.toFixed(2)}`;
-  const [badge, remark] = leaves.includes(chosen)
-    ? ["word", "in every tree"]
-    : chosen.constituent
-      ? [chosen.label, `in the tree, ${confidence}`]
-      : ["not in the tree", confidence];
-  byId("standing").replaceChildren(make("b", chosen.constituent ? "" : "absent", badge), ` ${remark}`);
-  byId("crossing").hidden = !crossed.length;
-  const links = crossed.map((span) => {
-    const button = make("button", "", `[${around(span, 2)[1]}]`);
-    button.addEventListener("click", () => {
-      choose(span);
-      byId("chart").focus({ preventScroll: true }); // the button itself is gone
-    });
-    return make("li", "", button);
+function link(span, ends) {
+  const button = make("button", "", quoted(span, ends));
+  button.addEventListener("click", () => {
+    choose(span);
+    byId("panel").focus({ preventScroll: true }); // the button itself is gone
   });
-  byId("crosses").replaceChildren(...links);
-  showProbes("outside", context);
-  showProbes("inside", context);
+  return button;
+}
+
+function oddsItem(side, name, { probability }) {
+  const gauge = make("span", "gauge");
+  gauge.style.setProperty("--to", `${100 * probability}%`);
+  return make("li", side, name, make("span", "score", probability.toFixed(2)), gauge);
+}
+
+function showContest(rival) {
+  byId("contest").hidden = !rival;
+  byId("tests").hidden = !chosen.note;
+  const ours = make("span", "", quoted(chosen, 3));
+  const odds = rival ? [oddsItem("ours", ours, chosen), oddsItem("theirs", link(rival, 3), rival)] : [];
+  byId("odds").replaceChildren(...odds);
+  Object.assign(byId("note"), { textContent: chosen.note, className: chosen.outcome ?? "" });
+  const items = chosen.contrasts.map(({ favours, probe, words, why }) =>
+    make(
+      "li",
+      favours === "span" ? "ours" : "theirs",
+      make("b", "", `for ${quoted(favours === "span" ? chosen : rival, 3)}`),
+      // The inside judge never sees the frame, which may not suit these words.
+      ...(probes[probe].kind === "inside" ? [] : [rewrite(probes[probe], byWords.get(words.join()))]),
+      make("span", "hint", why),
+    ),
+  );
+  byId("contrasts").replaceChildren(...items);
+}
+
+/** A low score is no verdict on the English, and an inside probe's frame suits shapes that it does not know. */
+function showProbes() {
+  const groups = { fits: [], unsure: [], shapes: [] };
+  const verdicts = probes.map((probe, k) => ({ ...probe, score: chosen.scores[k] }));
+  for (const verdict of verdicts.sort((a, b) => b.score - a.score)) {
+    const { name, kind, label, score } = verdict;
+    const group = score > 0 ? "fits" : kind === "outside" ? "unsure" : "shapes";
+    const parts = [
+      ...(group === "shapes" ? [] : [rewrite(verdict, chosen)]),
+      make("span", "hint name", name, " ", make("i", "", label ? `${kind}, ${label}` : kind)),
+    ];
+    const number = `${score < 0 ? "−" : "+"}${Math.abs(score).toFixed(2)}`;
+    groups[group].push(make("li", "", make("div", "", ...parts), make("span", "score", number)));
+  }
+  byId("probes").hidden = !probes.length;
+  for (const [id, items] of Object.entries(groups)) {
+    byId(id).hidden = !items.length;
+    byId(id).querySelector("summary span").textContent = items.length;
+    byId(id).querySelector("ol").replaceChildren(...items);
+  }
+}
+
+function showPanel(rival, crossed) {
+  byId("span").textContent = quoted(chosen);
+  const [badge, remark] =
+    leaves.includes(chosen) && !chosen.label
+      ? ["word", "in every tree"]
+      : [chosen.standing, chosen.constituent ? `confidence ${chosen.confidence.toFixed(2)}` : ""];
+  byId("standing").replaceChildren(make("b", chosen.constituent ? "" : "absent", badge), ` ${remark}`);
+  showContest(rival);
+  byId("crossing").hidden = !crossed.length;
+  byId("crosses").replaceChildren(...crossed.map((span) => make("li", "", link(span, 2))));
+  showProbes();
+  byId("panel").scrollTop = 0;
 }
 
 /** Give a class to just those elements for whose index the test holds. */
@@ -123,6 +144,7 @@ function choose(span) {
   chosen = span;
   const { start, end, words: [i, j] } = span;
   const crossed = span.crosses.map((range) => spanOfTokens(...range));
+  const rival = span.rival && spanOfTokens(...span.rival);
   const [cells, nodes, nodeSpans] = [spans.map(cellOf), [...treeNodes.keys()], [...treeNodes.values()]];
   cellOf(span).setAttribute("aria-selected", "true");
   byId("chart").setAttribute("aria-activedescendant", cellOf(span).id);
@@ -130,25 +152,41 @@ function choose(span) {
   mark(treeTokens, "chosen", (k) => start <= k && k < end);
   mark(nodes, "chosen", (k) => nodeSpans[k] === span);
   mark(nodes, "crossed", (k) => crossed.includes(nodeSpans[k]));
+  mark(pieces, "rival", (k) => !!rival && 2 * rival.start < k && k < 2 * rival.end);
+  mark(nodes, "rival", (k) => !!rival && nodeSpans[k] === rival);
+  mark(cells, "rival", (k) => spans[k] === rival);
   mark(cells, "crossed", (k) => crossed.includes(spans[k]));
   for (const row of [leaves.map(cellOf), all("#chart .word")]) mark(row, "chosen", (k) => i <= k && k < j);
-  showPanel(crossed);
+  showPanel(rival, crossed);
   reveal(treeTokens[Math.floor((start + end - 1) / 2)]);
   reveal(cellOf(span));
 }
 
+/** The index of the token or gap nearest to a pointer, on the nearest line. */
+function pieceAt({ clientX: x, clientY: y }) {
+  const distance = (box) => Math.max(box.left - x, x - box.right, 0) + 1e4 * Math.max(box.top - y, y - box.bottom, 0);
+  const distances = pieces.map((piece) => Math.min(...[...piece.getClientRects()].filter((box) => box.width).map(distance)));
+  return distances.indexOf(Math.min(...distances));
+}
+
 function listenToSentence() {
-  let anchor; // the token at which a drag, or the click before a shift-click, began
-  all("#sentence .token").forEach((token, k) => {
-    const reach = () => choose(spanOfTokens(Math.min(anchor, k), Math.max(anchor, k) + 1));
-    token.addEventListener("mousedown", (event) => {
-      if (event.button !== 0) return;
-      event.preventDefault();
-      anchor = event.shiftKey ? (anchor ?? k) : k;
-      reach();
-    });
-    token.addEventListener("mouseenter", (event) => event.buttons === 1 && anchor !== undefined && reach());
+  const sentence = byId("sentence");
+  let anchor; // the piece at which a drag, or the click before a shift-click, began
+  let before; // what was chosen then
+  const reach = (event) => {
+    const here = pieceAt(event);
+    const [start, end] = [Math.floor(Math.min(anchor, here) / 2), Math.ceil(Math.max(anchor, here) / 2)];
+    if (start < end) choose(spanOfTokens(start, end));
+  };
+  sentence.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0 || !event.isPrimary) return;
+    if (!event.shiftKey || anchor === undefined) anchor = pieceAt(event);
+    before = chosen;
+    sentence.setPointerCapture(event.pointerId);
+    reach(event);
   });
+  sentence.addEventListener("pointermove", (event) => sentence.hasPointerCapture(event.pointerId) && reach(event));
+  sentence.addEventListener("pointercancel", () => choose(before)); // the finger was scrolling the page
 }
 
 function listenToTree() {
