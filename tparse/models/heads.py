@@ -79,7 +79,7 @@ class Network(nn.Module):
 
     naming: Naming | None
     """If it draws Penn-style trees."""
-    labels: tuple[str, ...] = LABELS
+    label_names: tuple[str, ...] = LABELS
     """If it does not."""
 
     @property
@@ -112,7 +112,7 @@ class NetworkScorer:
 
     @torch.inference_mode()
     def score(self, sentences: Sequence[Sentence], labels: bool = False) -> Charts:
-        inputs, naming, names = self.network.inputs(sentences), self.network.naming, self.network.labels
+        inputs, naming, names = self.network.inputs(sentences), self.network.naming, self.network.label_names
 
         def run(rows: Sequence[int]) -> tuple[Tensor, ...]:
             with autocast(self.device):

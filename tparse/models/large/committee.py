@@ -47,7 +47,7 @@ class LargeNetwork(Network):
         features = 2 * self.encoder.width
         self.members = nn.ModuleList(Reader(features, SpanHead(_WORD, 128), dropout) for _ in range(members))
         namer = PhraseHead(_WORD, naming) if naming else LabelHead(_WORD, len(labels))
-        self.namer, self.labels = Reader(features, namer, dropout), labels
+        self.namer, self.label_names = Reader(features, namer, dropout), labels
 
     @classmethod
     def load(cls, folder: ModelFolder) -> Self:
@@ -60,7 +60,7 @@ class LargeNetwork(Network):
 
     def save(self, path: Path, settings: dict[str, Any]) -> None:
         manifest = {"base": asdict(self.encoder.base), "members": len(self.members), **settings}
-        manifest |= self.naming.manifest() if self.naming else {"labels": self.labels}
+        manifest |= self.naming.manifest() if self.naming else {"labels": self.label_names}
         write_folder(path, "large", manifest, {"heads.safetensors": tensors.dump(self)})
 
     def ready(self, device: torch.device) -> None:

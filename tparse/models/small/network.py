@@ -88,6 +88,7 @@ class SmallNetwork(Network):
     def load(cls, folder: ModelFolder) -> Self:
         network = cls(Lexicon.load(folder), Size(**folder.manifest["size"]), Naming.of(folder))
         tensors.restore(network, folder.read("layers.safetensors"))
+        network.label_names = folder.labels
         return network
 
     def inputs(self, sentences: Sequence[Sentence]) -> tuple[Tensor, ...]:

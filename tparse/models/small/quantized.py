@@ -15,7 +15,7 @@ from tparse.models.small.lexicon import Features, Lexicon
 from tparse.scoring import Charts
 from tparse.text import Sentence
 
-_RUN_TOKENS = 288
+_RUN_TOKENS = 448
 """How many tokens go through the graph at once. The states of more would not stay in a core's own cache."""
 
 
