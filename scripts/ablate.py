@@ -1,4 +1,4 @@
-"""What the attachment judge and the guide add: the grammar's trees, and a head that learns them, without each."""
+"""What the attachment judge and the guide add: a head learns the grammar's trees without each in turn."""
 
 import argparse
 from collections.abc import Sequence

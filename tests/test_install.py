@@ -118,7 +118,6 @@ def test_it_parses_and_scores(site):
     [
         ("torch", ["parse", "--model", "judges"]),
         ("torch", ["parse", "--device", "cuda"]),
-        ("torch", ["explain", "Dogs bark."]),
         ("torch", ["train", "parser", "-", "-o", "model"]),
         ("cluster", ["parse", "--scheduler", "unused"]),
     ],

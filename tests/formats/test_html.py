@@ -32,7 +32,7 @@ def test_confidences_and_wide_trees_need_no_mouse(phone):
         tab.keyboard.press("Tab")
         assert shown() == [confidence]
 
-    bar = tab.locator("#s0 g > path:last-child").first.bounding_box()
+    bar = tab.locator("#s0 g > path:last-of-type").first.bounding_box()
     tab.touchscreen.tap(bar["x"] + 12, bar["y"] - 5)
     assert shown() == short[:1]
     tab.tap("#numbers")

@@ -27,7 +27,7 @@ figure div { overflow-x: auto; }
 .confidence { visibility: hidden; font-size: 12px; text-anchor: start; stroke: Canvas; stroke-width: 4; paint-order: stroke; }
 g[tabindex] { cursor: pointer; outline: none; }
 g[tabindex]:is(:hover, :focus) { fill: LinkText; color: LinkText; }
-g[tabindex]:is(:hover, :focus) > path:last-child { stroke-width: 3; opacity: 1; }
+g[tabindex]:is(:hover, :focus) > path:last-of-type { stroke-width: 3; opacity: 1; }
 g:is(:hover, :focus) > .confidence, body:has(#numbers:checked) .confidence { visibility: visible; }
 body:has(#fit:checked) svg { max-width: 100%; height: auto; }
 body:has(#fit:checked) .wide { display: none; }

@@ -81,7 +81,7 @@ def _tree(tree: Tree, top: int, focusable: bool) -> tuple[list[str], int, int]:
 
 
 def _bracket(node: Node, x: int, y: int, feet: list[tuple[int, int]], focusable: bool) -> str:
-    label, content, focus, faint = shown_label(node), "", "", ""
+    label, content, number, focus, faint = shown_label(node), "", "", "", ""
     if label:
         content = f'<text x="{x}" y="{y + _FONT}" font-weight="bold">{markup(label)}</text>'
         y += _LINE
@@ -93,13 +93,11 @@ def _bracket(node: Node, x: int, y: int, feet: list[tuple[int, int]], focusable:
             focus = (
                 f' tabindex="0" role="img" aria-label="{markup(label or "bracket")}, {node.confidence:.2f}"'
             )
-            content += (
-                f'<path class="reach" d="{lines}"/><text class="confidence" '
-                f'x="{x + 4}" y="{y + 13}">{node.confidence:.2f}</text>'
-            )
+            content += f'<path class="reach" d="{lines}"/>'
+            number = f'<text class="confidence" x="{x + 4}" y="{y + 13}">{node.confidence:.2f}</text>'
     return (
         f'<g data-start="{node.start}" data-end="{node.end}"{focus}>{content}<path d="{lines}" '
-        f'fill="none" stroke="currentColor" stroke-width="1.5" stroke-linecap="round"{faint}/></g>'
+        f'fill="none" stroke="currentColor" stroke-width="1.5" stroke-linecap="round"{faint}/>{number}</g>'
     )
 
 

@@ -10,8 +10,8 @@ from tparse.training.augment.splicing import Names
 from tparse.training.teachers.lessons import Lesson
 
 NAMES = Names(
-    ["", "NP", "VP", "S", "S VP", "SQ", "SBARQ", "SINV", "WHADVP"],
-    ["DT", "NN", "NNP", "PRP", "MD", "VB", "VBD", "VBZ", "WRB"],
+    ["", "NP", "VP", "S", "S VP", "SQ", "SBARQ", "SINV", "WHADVP", "WHNP", "SQ VP"],
+    ["DT", "NN", "NNP", "PRP", "MD", "VB", "VBD", "VBZ", "WRB", "WP"],
 )
 TREES = [
     "(S (NP (DT The) (NN cook)) (VP (MD will) (VP (VB taste) (NP (PRP it)))))",
@@ -47,6 +47,7 @@ def test_questions_commands_and_quotations_have_the_trees_that_the_tests_predict
         f"(SQ (VBZ Does) {cook} {taste})",
         f"(SBARQ (WHADVP (WRB Why)) (SQ (VBD did) {cook} {taste}))",
         "(S (VP (VB Taste) (NP (PRP it))))",
+        f"(SBARQ (WHNP (WP Who)) (SQ (VP (MD will) {taste})))",
         "(NP (DT The) (NN cook))",
         f"(S (NP (DT The) (NN cook)) (VP (MD will) (VP (VB taste) {cook})))",
         f"(SINV {TREES[0]} (VP (VBD said)) (NP (NNP Ana) (NNP Ruiz)))",

@@ -127,6 +127,8 @@ def _inverted(clause: _Clause, names: Names, rng: random.Random) -> Taught | Non
     n, phrases = len(clause.forms), clause.phrases
     k = next((k for k in range(1, n - 1) if (phrases.get((0, k)), phrases.get((k, n))) == ("NP", "VP")), 0)
     verb, tag = clause.forms[k], clause.lesson.labels[k, k]
+    if k and clause.tags[k] in _TABLE["asked_tags"].split() and rng.random() < 0.08:
+        return _asked(clause, k, names, rng)
     perfect = verb in _TABLE["perfect"].split() and phrases.get((k + 1, n)) == "VP"
     if not k or phrases.get((0, n)) != "S" or not (perfect or verb in _TABLE["auxiliaries"].split()):
         return None
@@ -149,6 +151,16 @@ def _inverted(clause: _Clause, names: Names, rng: random.Random) -> Taught | Non
         frame.labels[0] = names.tag("WRB"), names.label("WHADVP"), names.label("SBARQ")
         return _written([rng.choice(_TABLE["question_words"].split()), *forms], expanded(frame, 1, lesson))
     return _written(forms, lesson)
+
+
+def _asked(clause: _Clause, k: int, names: Names, rng: random.Random) -> Taught:
+    """A question word in the place of the subject, which ends at word k."""
+    frame, predicate = Lesson.of_spans(2, [], 0), excerpt(clause.lesson, k, len(clause.forms))
+    frame.labels[0] = names.tag("WP"), names.label("WHNP"), names.label("SBARQ")
+    predicate.labels[0, -1] = names.label("SQ VP")
+    return _written(
+        [rng.choice(_TABLE["askers"].split()), *clause.forms[k:], "?"], expanded(frame, 1, predicate)
+    )
 
 
 def _quoted(clause: _Clause, speaker: _Phrase, names: Names, rng: random.Random) -> Taught:

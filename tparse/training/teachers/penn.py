@@ -32,7 +32,7 @@ class Weights:
     """How the evidence counts against the grammar's costs."""
 
     softening: float = 0.55
-    """Scales the guide's scores. A phrase with the marginal p then gains doubt * log(p + 0.01) + trust * p."""
+    """Scales the guide's scores. A phrase of marginal p then gains doubt * log(p + 0.01) + trust * p."""
     doubt: float = 0.6
     trust: float = 1.7
     judge: float = 1.3
