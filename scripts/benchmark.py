@@ -6,6 +6,9 @@ The sentences are repeated as often as a size needs. Run it on a quiet Linux mac
 """
 
 import argparse
+import csv
+import inspect
+import json
 import os
 import re
 import shutil
@@ -36,7 +39,10 @@ LINK_PARSER = [
     "-timeout=1",
 ]
 ONE_THREAD = ["env", "OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1", "BLIS_NUM_THREADS=1"]
-FIRST_TREE = re.compile(rb"\([A-Z]|\[\[|<svg|\xe2\x94\x80")  # brackets, spaCy's heads, a picture, a branch
+# Brackets, spaCy's heads, a picture, LaTeX or a branch.
+FIRST_TREE = re.compile(rb"\([A-Z]|\[\[|<svg|begin\{forest|\xe2\x94\x80")
+INPUTS = ("text", "paragraphs", "lines", "tokens", "ptb", "markdown", "csv", "tsv", "jsonl")
+PENN = ["--style", "penn"]
 HEADINGS = ("sentences", "seconds", "sentences a second", "first tree (s)", "peak memory (MB)")
 
 
@@ -61,19 +67,32 @@ class Corpus:
 
     def file(self, count: int, mode: str = "lines", shard: int = 0, shards: int = 1) -> Path:
         path = self.folder / f"{mode}-{shard}.txt"
-        with path.open("w", encoding="utf-8") as out:
-            for k, (text, tokens) in enumerate(islice(cycle(self.sentences), shard, count, shards), 1):
-                if mode == "ptb":
-                    leaves = tokens.replace("(", "-LRB-").replace(")", "-RRB-").split()
-                    out.write(f"(X {' '.join(f'(T {leaf} )' for leaf in leaves)})\n")
-                elif mode in ("text", "paragraphs"):
-                    out.write(text + (" " if k % 5 else "\n\n" if mode == "text" else "\n"))
+        with path.open("w", encoding="utf-8", newline="") as out:
+            records = csv.writer(out, "excel-tab" if mode == "tsv" else "excel")
+            if mode in ("csv", "tsv"):
+                records.writerow(["text"])
+            chosen = islice(cycle(self.sentences), shard, count, shards)
+            while group := list(islice(chosen, 5)):
+                texts, tokens = zip(*group, strict=True)
+                paragraph = " ".join(texts)
+                if mode in ("csv", "tsv"):
+                    records.writerow([paragraph])
+                elif mode == "jsonl":
+                    print(json.dumps({"text": paragraph}), file=out)
+                elif mode in ("text", "paragraphs", "markdown"):
+                    print(paragraph, end="\n" if mode == "paragraphs" else "\n\n", file=out)
                 else:
-                    out.write((tokens if mode == "tokens" else text) + "\n")
+                    lines = map(flat_tree, tokens) if mode == "ptb" else tokens if mode == "tokens" else texts
+                    print(*lines, sep="\n", file=out)
         return path
 
     def shards(self, count: int, shards: int) -> list[Path]:
         return [self.file(count, "lines", shard, shards) for shard in range(min(shards, count))]
+
+
+def flat_tree(tokens: str) -> str:
+    leaves = tokens.replace("(", "-LRB-").replace(")", "-RRB-").split()
+    return f"(X {' '.join(f'(T {leaf} )' for leaf in leaves)})"
 
 
 def run_one(command: Command) -> Run:
@@ -117,10 +136,12 @@ def row(cells: Iterable[str]) -> None:
 
 def rivals(corpus: Corpus, args: argparse.Namespace) -> None:
     """One sentence a line. spaCy (parser only) and link-grammar (1 s timeout) get a process a core."""
-    table("parser", *HEADINGS, "time against tparse's")
+    table("parser", *HEADINGS, "spaCy's time over this")
     for count in dict.fromkeys((1, PAGE, args.link_sentences, args.medium, args.large)):
-        repeats = args.repeats if count < args.large else 1
-        runs = {"tparse": measure([*PARSE, "--input", "lines", corpus.file(count)], repeats=repeats)}
+        repeats = args.repeats if count <= args.medium else 1
+        parse = [*PARSE, "--input", "lines", corpus.file(count)]
+        runs = {"tparse": measure(parse, repeats=repeats)}
+        runs["tparse, Penn style"] = measure([*parse, *PENN], repeats=repeats)
         shards = corpus.shards(count, CORES if count > PAGE else 1)
         spacy = [[*ONE_THREAD, *PROGRAM, "spacy_heads", args.spacy_model, shard] for shard in shards]
         runs["spaCy"] = measure(*spacy, repeats=repeats)
@@ -130,7 +151,7 @@ def rivals(corpus: Corpus, args: argparse.Namespace) -> None:
                 *([*fed, str(s), *LINK_PARSER] for s in corpus.shards(count, CORES))
             )
         for name, run in runs.items():
-            row([name, *run.cells(count), f"{run.seconds / runs['tparse'].seconds:.1f}x"])
+            row([name, *run.cells(count), f"{runs['spaCy'].seconds / run.seconds:.2f}x"])
 
 
 def latency(corpus: Corpus, args: argparse.Namespace) -> None:
@@ -141,10 +162,11 @@ def latency(corpus: Corpus, args: argparse.Namespace) -> None:
 
 def interfaces(corpus: Corpus, args: argparse.Namespace) -> None:
     """Each input mode, each output format, and the Python API."""
-    ways = [(f"--input {mode}", mode) for mode in ("text", "paragraphs", "lines", "tokens", "ptb")]
-    ways += [(f"--format {form}", "text") for form in ("jsonl", "tree", "svg", "html")]
+    ways = [(f"--input {mode}", mode) for mode in INPUTS]
+    ways += [(f"--format {form}", "text") for form in ("jsonl", "tree", "svg", "html", "latex")]
     commands = [(name, [*PARSE, *name.split()], mode) for name, mode in ways]
     commands += [("parser.parse", [*PROGRAM, "api_text"], "text")]
+    commands += [('parser.parse(style="penn")', [*PROGRAM, "api_penn"], "text")]
     commands += [("parser.parse_tokens", [*PROGRAM, "api_tokens"], "tokens")]
     table("way", "one sentence (s)", f"{PAGE} sentences (s)", *HEADINGS)
     for name, command, mode in commands:
@@ -155,10 +177,47 @@ def interfaces(corpus: Corpus, args: argparse.Namespace) -> None:
 def features(corpus: Corpus, args: argparse.Namespace) -> None:
     """What each option costs."""
     table("option", "one sentence (s)", *HEADINGS)
-    for option in ("", "--labels", "--min-confidence 0.5", "--k-best 5"):
+    both = ("--format jsonl", "--min-confidence 0.5", "--k-best 5")
+    for option in (
+        "",
+        "--threads 1",
+        "--labels",
+        *both[1:],
+        *(f"--style penn {each}".strip() for each in ("", *both)),
+    ):
         command = [*PARSE, "--input", "lines", *option.split()]
         short, long = (measure([*command, corpus.file(count)]) for count in (1, args.medium))
         row([f"`{option}`" if option else "none", f"{short.seconds:.2f}", *long.cells(args.medium)])
+
+
+def models(corpus: Corpus, args: argparse.Namespace) -> None:
+    """The other models. Those for other languages are given the same English, which is timed and not read."""
+    table("option", "one sentence (s)", *HEADINGS)
+    counts = {
+        "--model strict": args.medium,
+        **dict.fromkeys(("--model large", "--language id", "--language ja"), args.encoded_sentences),
+        "--model paper": max(1, args.judged_sentences // 10),
+    }
+    for option, count in counts.items():
+        command = [*PARSE, "--input", "tokens", "--device", "cpu", *option.split()]
+        short, long = (measure([*command, corpus.file(each, "tokens")]) for each in (1, count))
+        row([f"`{option}`", f"{short.seconds:.2f}", *long.cells(count)])
+
+
+def ceiling(corpus: Corpus, args: argparse.Namespace) -> None:
+    """With a network that costs nothing, once loaded: what is left bounds the speed on any number of cores.
+
+    The time includes the chart's loops, which run outside the GIL. For Dask, it is the client's CPU time.
+    """
+    table("way", "µs a sentence", "sentences a second")
+    ways = [(f"--input {mode}", "command", mode) for mode in ("tokens", "lines", "text")]
+    ways += [(f"--input lines {each}", "command", "lines") for each in ("--style penn", "--format jsonl")]
+    ways += [("parser.parse", "api_text", "text"), ("parser.parse_tokens", "api_tokens", "tokens")]
+    ways += [(f"--input {mode} --scheduler", "dask_client", mode) for mode in ("tokens", "lines")]
+    for name, program, mode in ways:
+        options = [each for each in name.split() if each != "--scheduler"] if name[0] == "-" else []
+        seconds = float(output_of("free", program, corpus.file(args.medium, mode), *options))
+        row([f"`{name}`", f"{1e6 * seconds / args.medium:.1f}", f"{args.medium / seconds:,.0f}"])
 
 
 def scaling(corpus: Corpus, args: argparse.Namespace) -> None:
@@ -180,7 +239,10 @@ def judges(corpus: Corpus, args: argparse.Namespace) -> None:
         row([name, f"{count}", f"{seconds:,.1f}", f"{count / seconds:.3g}", f"{plain / seconds:.1f}x"])
 
 
-SECTIONS = {section.__name__: section for section in (rivals, latency, interfaces, features, scaling, judges)}
+SECTIONS = {
+    section.__name__: section
+    for section in (rivals, latency, interfaces, features, ceiling, models, scaling, judges)
+}
 
 
 def arguments() -> argparse.Namespace:
@@ -196,6 +258,7 @@ def arguments() -> argparse.Namespace:
         ("--medium", 20_000, "sentences in the main comparison"),
         ("--large", 100_000, "sentences in a long run"),
         ("--link-sentences", 200, "the most sentences that link-grammar is given"),
+        ("--encoded-sentences", 500, "sentences for the models on a large encoder"),
         ("--judged-sentences", 30, "sentences for the judges"),
         ("--batches", 20, "batches of the judges' baseline to time"),
         ("--repeats", 3, "runs of tparse and spaCy to take the median of"),
@@ -215,9 +278,10 @@ def main() -> None:
     print(f"{len(sentences):,} sentences of {length:.1f} tokens on average, repeated as needed.")
     with TemporaryDirectory() as folder:
         corpus = Corpus(Path(folder), sentences)
-        measure([*PARSE, "--format", "jsonl", "--k-best", "2", corpus.file(PAGE)])  # fills the caches
+        for style in ([], PENN):  # these fill the caches
+            measure([*PARSE, *style, "--format", "jsonl", "--k-best", "2", corpus.file(PAGE)])
         for name in args.sections:
-            print(f"\n### {name.capitalize()}\n\n{SECTIONS[name].__doc__}\n", flush=True)
+            print(f"\n### {name.capitalize()}\n\n{inspect.getdoc(SECTIONS[name])}\n", flush=True)
             SECTIONS[name](corpus, args)
 
 

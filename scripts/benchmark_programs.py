@@ -1,11 +1,16 @@
 """The small programs that benchmark.py runs, each in a process of its own: PROGRAM ARGUMENT ..."""
 
+import os
 import random
+import subprocess
 import sys
+from contextlib import ExitStack, redirect_stdout
+from functools import cache
 from itertools import combinations, cycle, islice
 from pathlib import Path
 from statistics import median
-from time import perf_counter
+from time import perf_counter, process_time
+from typing import Any
 
 SPACY_BATCH = 128  # the fastest of 16, 32, 64, 128, 256 and 1,000
 BASELINE_BATCH = 64
@@ -29,11 +34,15 @@ def sentences(source: str, mode: str) -> None:
             print(" ".join(text.split()), " ".join(tokens), sep="\t")
 
 
-def api_text(path: str) -> None:
+def api_text(path: str, style: str = "binary") -> None:
     import tparse
 
-    for parse in tparse.load().parse(Path(path).read_text(encoding="utf-8")):
+    for parse in tparse.load().parse(Path(path).read_text(encoding="utf-8"), style=style):
         print(parse)
+
+
+def api_penn(path: str) -> None:
+    api_text(path, "penn")
 
 
 def api_tokens(path: str) -> None:
@@ -42,6 +51,66 @@ def api_tokens(path: str) -> None:
     with Path(path).open(encoding="utf-8") as lines:
         for parse in tparse.load().parse_tokens(line.split() for line in lines):
             print(parse)
+
+
+def command(*arguments: str) -> None:
+    from tparse.cli.main import main
+
+    if status := main(["parse", *arguments]):
+        sys.exit(status)
+
+
+def spare_the_network() -> None:
+    """Make each ONNX session answer from memory whenever its inputs have shapes that it has seen."""
+    from onnxruntime import InferenceSession
+
+    run = InferenceSession.run
+    answers: dict[tuple[Any, ...], Any] = {}
+
+    def recall(session: InferenceSession, outputs: None, inputs: dict[str, Any]) -> Any:
+        key = tuple((name, array.shape) for name, array in inputs.items())
+        if key not in answers:
+            answers[key] = run(session, outputs, inputs)
+        return answers[key]
+
+    InferenceSession.run = recall
+
+
+def free(program: str, *arguments: str) -> None:
+    """Print the seconds that a program takes the second time, when the network and loading cost nothing."""
+    import tparse
+
+    spare_the_network()
+    tparse.load = cache(tparse.load)
+    work, clock = globals()[program] if program != "dask_client" else command, perf_counter
+    with ExitStack() as stack:
+        if program == "dask_client":
+            pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+            cluster = stack.enter_context(
+                subprocess.Popen([sys.executable, __file__, "dask_cluster"], **pipes)
+            )
+            assert cluster.stdin is not None and cluster.stdout is not None
+            stack.callback(cluster.stdin.close)
+            arguments, clock = (*arguments, "--scheduler", cluster.stdout.readline().strip()), process_time
+        stack.enter_context(
+            redirect_stdout(stack.enter_context(Path(os.devnull).open("w", encoding="utf-8")))
+        )
+        work(*arguments)
+        began = clock()
+        work(*arguments)
+        seconds = clock() - began
+    print(seconds)
+
+
+def dask_cluster() -> None:
+    """Print the address of a scheduler with one worker, and serve until standard input closes."""
+    from distributed import LocalCluster
+
+    spare_the_network()
+    place = {"host": "127.0.0.1", "protocol": "tcp", "scheduler_port": 0, "dashboard_address": None}
+    with LocalCluster(n_workers=1, processes=False, **place) as cluster:
+        print(cluster.scheduler_address, flush=True)
+        sys.stdin.read()
 
 
 def latency(path: str) -> None:

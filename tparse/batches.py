@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+T = TypeVar("T", bound=np.generic)
 
 
 def by_length(lengths: Sequence[int], budget: int) -> list[list[int]]:
@@ -24,9 +26,13 @@ def by_length(lengths: Sequence[int], budget: int) -> list[list[int]]:
 
 def padded(rows: Sequence[Collection[int]], fill: int = 0) -> NDArray[np.int64]:
     """Rows of any lengths as a matrix, with `fill` after the short ones."""
-    lengths = np.array([len(row) for row in rows])
-    matrix = np.full((len(rows), lengths.max()), fill, np.int64)
-    matrix[np.arange(lengths.max()) < lengths[:, None]] = np.fromiter(chain.from_iterable(rows), np.int64)
+    return in_rows(np.fromiter(chain.from_iterable(rows), np.int64), list(map(len, rows)), fill)
+
+
+def in_rows(values: NDArray[T], lengths: Sequence[int], fill: int = 0) -> NDArray[T]:
+    """As `padded`, for rows that come end to end."""
+    matrix = np.full((len(lengths), max(lengths)), fill, values.dtype)
+    matrix[np.arange(max(lengths)) < np.array(lengths)[:, None]] = values
     return matrix
 
 

@@ -1,12 +1,13 @@
 """What a model that draws Penn-style trees calls things, as its manifest has it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tparse.batches import padded
+from tparse.batches import in_rows, padded
 from tparse.memo import Memo
 from tparse.models.folder import ModelFolder
 from tparse.scoring import Inventory, Phrases
@@ -37,7 +38,7 @@ class Naming:
     def of(cls, folder: ModelFolder) -> Self | None:
         if not (table := folder.manifest.get("inventory")):
             return None
-        chains = tuple(tuple(chain.split()) for chain in table["chains"])
+        chains = tuple(tuple(labels.split()) for labels in table["chains"])
         rest = (tuple(table[key]) for key in ("coarse", "enclosing", "calibration"))
         return cls(Inventory(folder.tags, chains, *rest), table["marks"])  # type: ignore[arg-type]
 
@@ -52,7 +53,9 @@ class Naming:
         chains: Callable[[NDArray[np.int64]], NDArray[np.float32]],
     ) -> Phrases:
         """With the tags of a batch's words, (sentences, words), put among those of its marks."""
-        tags = padded([list(map(self._tag, sentence.forms)) for sentence in sentences]).astype(np.uint8)
+        forms = [sentence.forms for sentence in sentences]
+        marks = np.frombuffer(bytes(map(self._tag, chain.from_iterable(forms))), np.uint8)
+        tags = in_rows(marks, list(map(len, forms)))
         words = padded([sentence.words for sentence in sentences], -1)
         rows, places = np.nonzero(words >= 0)
         tags[rows, words[rows, places]] = word_tags[rows, places]

@@ -22,7 +22,7 @@ _RUN_TOKENS = 448
 def graph_inputs(lexicon: Lexicon, features: Features) -> dict[str, NDArray[Any]]:
     """The embeddings are looked up here, so that the graph and the float layers share one copy."""
     firsts, lasts, shapes, words = features
-    first, last = lexicon.embeddings.take(firsts, axis=0), lexicon.embeddings.take(lasts, axis=0)
+    first, last = lexicon.embeddings.take((firsts, lasts), axis=0)
     return {"first": first, "last": last, "shapes": shapes, "words": words}
 
 
