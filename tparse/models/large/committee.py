@@ -39,11 +39,17 @@ class Reader(nn.Module):
 
 class LargeNetwork(Network):
     def __init__(
-        self, base: Base, members: int, naming: Naming | None = None, labels: tuple[str, ...] = LABELS
+        self,
+        base: Base,
+        members: int,
+        naming: Naming | None = None,
+        labels: tuple[str, ...] = LABELS,
+        dropout: float | None = None,
     ) -> None:
         """Heads that learn from patterns need heavy dropout, or they would learn the patterns' mistakes."""
         super().__init__()
-        self.encoder, self.naming, dropout = Encoder(base), naming, 0.3 if naming else 0.7
+        self.encoder, self.naming = Encoder(base), naming
+        dropout = dropout or (0.3 if naming else 0.7)
         features = 2 * self.encoder.width
         self.members = nn.ModuleList(Reader(features, SpanHead(_WORD, 128), dropout) for _ in range(members))
         namer = PhraseHead(_WORD, naming) if naming else LabelHead(_WORD, len(labels))
