@@ -139,7 +139,7 @@ def rivals(corpus: Corpus, args: argparse.Namespace) -> None:
     table("parser", *HEADINGS, "spaCy's time over this")
     for count in dict.fromkeys((1, PAGE, args.link_sentences, args.medium, args.large)):
         repeats = args.repeats if count <= args.medium else 1
-        parse = [*PARSE, "--input", "lines", corpus.file(count)]
+        parse: Command = [*PARSE, "--input", "lines", corpus.file(count)]
         runs = {"tparse": measure(parse, repeats=repeats)}
         runs["tparse, Penn style"] = measure([*parse, *PENN], repeats=repeats)
         shards = corpus.shards(count, CORES if count > PAGE else 1)

@@ -81,7 +81,7 @@ def free(program: str, *arguments: str) -> None:
     import tparse
 
     spare_the_network()
-    tparse.load = cache(tparse.load)
+    tparse.load = cache(tparse.load)  # type: ignore[assignment]
     work, clock = globals()[program] if program != "dask_client" else command, perf_counter
     with ExitStack() as stack:
         if program == "dask_client":

@@ -41,5 +41,6 @@ def pasted(batches: Sequence[Sequence[int]], parts: Sequence[NDArray[Any]]) -> N
     _, *sizes = map(max, zip(*(part.shape for part in parts), strict=True))
     whole = np.zeros((sum(map(len, batches)), *sizes), parts[0].dtype)
     for batch, part in zip(batches, parts, strict=True):
-        whole[batch, *map(slice, part.shape[1:])] = part
+        place: tuple[Any, ...] = batch, *map(slice, part.shape[1:])
+        whole[place] = part
     return whole

@@ -40,7 +40,7 @@ class Naming:
             return None
         chains = tuple(tuple(labels.split()) for labels in table["chains"])
         rest = (tuple(table[key]) for key in ("coarse", "enclosing", "calibration"))
-        return cls(Inventory(folder.tags, chains, *rest), table["marks"])  # type: ignore[arg-type]
+        return cls(Inventory(folder.tags, chains, *rest), table["marks"])
 
     def manifest(self) -> dict[str, Any]:
         table = self.inventory._asdict() | {"chains": list(map(" ".join, self.inventory.chains))}

@@ -179,12 +179,13 @@ class Int8Network(nn.Module):
         super().__init__()
         network = copy.deepcopy(network, {id(shared): shared for shared in (network.lexicon, network.naming)})
         seen = _linear_inputs(network, samples)
-        for block in network.blocks:
+        blocks = [block for block in network.blocks if isinstance(block, Block)]
+        for block in blocks:
             _even_out(block.expand, block.contract, seen)
             _even_out(block.project, block.mix, seen)
-        shifts = [torch.zeros(network.width), *(block.feed_norm.bias for block in network.blocks)]
+        shifts = [torch.zeros(network.width), *(block.feed_norm.bias for block in blocks)]
         self.shift = nn.Buffer(shifts.pop().clone())
-        self.blocks = nn.ModuleList(map(_Block, network.blocks, [seen] * len(shifts), shifts))
+        self.blocks = nn.ModuleList(map(_Block, blocks, [seen] * len(shifts), shifts))
         del network.blocks
         for name, linear in list(network.named_modules()):
             if isinstance(linear, nn.Linear) and linear in seen:
