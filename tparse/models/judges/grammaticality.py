@@ -16,24 +16,32 @@ from tparse.models.tensors import device_of
 Question = tuple[tuple[int, ...], int, int]
 """Pieces to judge, and the positions among them of the first and the last piece of the part in focus."""
 
+_HIDDEN = 384
+
+
+def head_for(width: int, outputs: int, hidden: int = _HIDDEN) -> nn.Module:
+    return nn.Sequential(nn.Linear(width, hidden), nn.GELU(), nn.Linear(hidden, outputs))
+
 
 class Judge(nn.Module):
-    def __init__(self, base: Base, outputs: int, hidden: int = 384) -> None:
+    def __init__(self, base: Base, outputs: int, hidden: int = _HIDDEN) -> None:
         super().__init__()
         self.encoder = Encoder(base)
         self.outputs = outputs
-        self.head = nn.Sequential(
-            nn.Linear(2 * self.encoder.width, hidden), nn.GELU(), nn.Linear(hidden, outputs)
-        )
+        self.head = head_for(2 * self.encoder.width, outputs, hidden)
 
     def forward(self, questions: Sequence[Question]) -> Tensor:
         """Logits, (questions, outputs)."""
+        return self.head(self.read(questions).float())
+
+    def read(self, questions: Sequence[Question]) -> Tensor:
+        """The encoder's view of the two ends of the part in focus, and of the whole."""
         device = device_of(self)
         pieces, firsts, lasts = zip(*questions, strict=True)
         ids = torch.from_numpy(self.encoder.pieces.padded(pieces)).to(device)
         places = torch.from_numpy(np.array([firsts, lasts, [-1] * len(pieces)]).T + 1).to(device)
         first, last, opening = self.encoder.at(ids, places).unbind(1)
-        return self.head(torch.cat([first, last + opening], 1).float())
+        return torch.cat([first, last + opening], 1)
 
     def ready(self, device: torch.device) -> Self:
         """Turn a trained judge into one that only answers, and does so quickly."""
@@ -47,6 +55,7 @@ class Judge(nn.Module):
         order = [rows.setdefault(question, len(rows)) for question in questions]
         distinct = list(rows)
         logits = np.empty((len(distinct), self.outputs), np.float32)
-        for batch in by_length([len(ids) + 2 for ids, _, _ in distinct], batch_tokens(device_of(self))):
+        budget = batch_tokens(device_of(self)) // 4  # on a CPU, larger batches of such short rows are slower
+        for batch in by_length([len(ids) + 2 for ids, _, _ in distinct], budget):
             logits[batch] = torch.cat(in_halves(self, [distinct[i] for i in batch])).cpu().numpy()
         return logits[order]

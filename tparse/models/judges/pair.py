@@ -14,9 +14,9 @@ from tparse.models import tensors
 from tparse.models.encoder import Base
 from tparse.models.folder import ModelFolder, write_folder
 from tparse.models.hardware import batch_tokens
-from tparse.models.judges.grammaticality import Judge, Question
-from tparse.models.judges.questions import may_take_comma, question
-from tparse.models.judges.spans import Item, every_span, filled_charts, viewed
+from tparse.models.judges.grammaticality import Judge
+from tparse.models.judges.questions import questions_about
+from tparse.models.judges.spans import Item, every_span, filled_charts
 from tparse.probes.files import from_table, to_table
 from tparse.probes.probe import Kind, Probe
 from tparse.scoring import Charts
@@ -90,7 +90,7 @@ class Judges:
         logits = np.empty((len(items), len(probes)), np.float32)
         for kind, judge in self.judges.items():
             if items and (columns := [k for k, probe in enumerate(probes) if probe.kind == kind]):
-                questions, firsts = self._questions(kind, items)
+                questions, firsts = questions_about(kind, judge.encoder.pieces, items)
                 logits[:, columns] = np.maximum.reduceat(judge.ask(questions), firsts)[:, outputs[columns]]
         return logits
 
@@ -105,19 +105,6 @@ class Judges:
             )
         names = {kind: [own.name for own in self.trained if own.kind == kind] for kind in get_args(Kind)}
         return np.array([names[probe.kind].index(probe.name) for probe in probes])
-
-    def _questions(self, kind: Kind, items: Sequence[Item]) -> tuple[list[Question], list[int]]:
-        """One or two questions for each item, and where each item's begin."""
-        pieces = self.judges[kind].encoder.pieces
-        questions: list[Question] = []
-        firsts = []
-        for sentence, view, i, j in viewed(pieces, items):
-            start, end = sentence.extent(i, j)
-            firsts.append(len(questions))
-            questions.append(question(kind, view, start, end, pieces.mask))
-            if kind == "outside" and may_take_comma(sentence.forms, start, end):
-                questions.append(question(kind, view, start, end + 1, pieces.mask))
-        return questions, firsts
 
     def score(self, sentences: Sequence[Sentence], labels: bool = False) -> Charts:
         cells, items = every_span(sentences)

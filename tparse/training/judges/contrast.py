@@ -2,18 +2,19 @@
 
 import random
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from tparse.errors import TparseError
 from tparse.models.encoder import Base
 from tparse.models.folder import steps_after
-from tparse.models.judges.grammaticality import Judge
+from tparse.models.judges.grammaticality import Judge, Question
 from tparse.models.judges.pair import save_judges
 from tparse.models.judges.questions import question
 from tparse.models.pieces import Pieces
@@ -45,51 +46,72 @@ def train_judges(
     device: torch.device,
     work: Path,
     recipe: JudgesRecipe,
+    **settings: Any,
 ) -> None:
     """Write a model folder with a judge for each kind of probe. `work` holds the checkpoints."""
-    forms = Pieces(recipe.base.tokenizer()).forms
-    limits = [max(1, round(recipe.each * probe.share)) for probe in probes]
-    found = dict(zip(probes, find_occurrences(probes, sentences, forms, limits), strict=True))
-    if not any(found.values()):
-        raise TparseError("no probe occurs in the text; give more text, or other probes")
-    if absent := [probe.name for probe, sites in found.items() if not sites]:
-        print(f"tparse: leaving out probes that the text lacks: {', '.join(absent)}", file=sys.stderr)
-    kept = [probe for probe in probes if found[probe]]
+    found = occurring(sentences, probes, Pieces(recipe.base.tokenizer()), recipe.each)
     judges = {}
-    for kind in sorted({probe.kind for probe in kept}):
-        positives = [found[probe] for probe in kept if probe.kind == kind]
-        judges[kind] = _train(kind, sentences, positives, recipe, device, work / f"{kind}.safetensors")
+    for kind, positives in by_kind(found).items():
+        torch.manual_seed(recipe.schedule.seed)
+        judge = judges[kind] = Judge(recipe.base, len(positives)).to(device)
+        questions = contrasted(kind, sentences, positives, judge.encoder.pieces, recipe.schedule.seed)
+        train_balanced(
+            judge, questions, recipe.schedule, f"Training the {kind} judge", work / f"{kind}.safetensors"
+        )
     steps = steps_after(
         (),
         "judges",
         recipe=asdict(recipe),
         text=key_of(sentences),
         sentences=len(sentences),
-        occurrences={probe.name: len(found[probe]) for probe in kept},
+        occurrences={probe.name: len(sites) for probe, sites in found.items()},
     )
-    save_judges(output, judges, kept, {"calibration": recipe.calibration, "steps": steps})
+    save_judges(output, judges, list(found), {"calibration": recipe.calibration, "steps": steps, **settings})
 
 
-def _train(
-    kind: Kind,
-    sentences: Sequence[Sentence],
-    positives: Sequence[Sequence[Site]],
-    recipe: JudgesRecipe,
-    device: torch.device,
-    checkpoint: Path,
-) -> Judge:
-    rng = random.Random(recipe.schedule.seed)
-    torch.manual_seed(recipe.schedule.seed)
-    judge = Judge(recipe.base, len(positives)).to(device)
-    pieces = judge.encoder.pieces
-    groups = [*positives, negatives(kind, sentences, [site for sites in positives for site in sites], rng)]
-    *natural, rewritten = (
+def occurring(
+    sentences: Sequence[Sentence], probes: Sequence[Probe], pieces: Pieces, each: int
+) -> dict[Probe, list[Site]]:
+    """The probes that the text has, each with up to its share of `each` occurrences."""
+    limits = [max(1, round(each * probe.share)) for probe in probes]
+    found = dict(zip(probes, find_occurrences(probes, sentences, pieces.forms, limits), strict=True))
+    if not any(found.values()):
+        raise TparseError("no probe occurs in the text; give more text, or other probes")
+    if absent := [probe.name for probe, sites in found.items() if not sites]:
+        print(f"tparse: leaving out probes that the text lacks: {', '.join(absent)}", file=sys.stderr)
+    return {probe: sites for probe, sites in found.items() if sites}
+
+
+def by_kind(found: Mapping[Probe, list[Site]]) -> dict[Kind, list[list[Site]]]:
+    kinds = sorted({probe.kind for probe in found})
+    return {kind: [sites for probe, sites in found.items() if probe.kind == kind] for kind in kinds}
+
+
+def contrasted(
+    kind: Kind, sentences: Sequence[Sentence], positives: Sequence[Sequence[Site]], pieces: Pieces, seed: int
+) -> list[list[Question]]:
+    """A group of questions about each probe's occurrences, and a last about as many random spans."""
+    others = [
+        site
+        for sites in positives
+        for site in negatives(kind, sentences, sites, random.Random(f"{seed} {sites[0]}"))
+    ]
+    return [
         [question(kind, pieces.view(sentences[k]), start, end, pieces.mask) for k, start, end in sites]
-        for sites in groups
-    )
-    weights = _weights([len(sites) for sites in groups])
-    train_judge(judge, natural, rewritten, recipe.schedule, f"Training the {kind} judge", checkpoint, weights)
-    return judge
+        for sites in (*positives, others)
+    ]
+
+
+def train_balanced(
+    judge: nn.Module,
+    groups: Sequence[Sequence[Question]],
+    schedule: Schedule,
+    description: str,
+    checkpoint: Path | None = None,
+) -> None:
+    """The last group holds the negatives. They weigh as much as each output's positives."""
+    weights = _weights([len(group) for group in groups])
+    train_judge(judge, groups[:-1], groups[-1], schedule, description, checkpoint, weights)
 
 
 def _weights(counts: Sequence[int]) -> Tensor:

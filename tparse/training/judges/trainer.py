@@ -5,17 +5,17 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from tparse.batches import by_length
-from tparse.models.judges.grammaticality import Judge, Question
+from tparse.models.judges.grammaticality import Question
 from tparse.models.tensors import device_of
 from tparse.training.loop import Schedule, fit
 
 
 def train_judge(
-    judge: Judge,
+    judge: nn.Module,
     positives: Sequence[Sequence[Question]],
     negatives: Sequence[Question],
     schedule: Schedule,
@@ -24,11 +24,11 @@ def train_judge(
     weights: Tensor | None = None,
     after_epoch: Callable[[int], None] | None = None,
 ) -> None:
-    """Each output has its own positives, which train it alone; a negative trains them all.
+    """Train a module that gives logits for questions. A positive trains its own output, a negative all.
 
     `weights` has a row for each output's positives and a last for the negatives; its columns are outputs.
     """
-    device, outputs = device_of(judge), judge.outputs
+    device, outputs = device_of(judge), len(positives)
     items = [(question, row) for row, group in enumerate([*positives, negatives]) for question in group]
     random.Random(schedule.seed).shuffle(items)
     lengths = [len(ids) + 2 for (ids, _, _), _ in items]
