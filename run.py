@@ -21,12 +21,13 @@ HOME = ROOT / ".venv"
 PYTHON = HOME / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 RECORD = HOME / "installed"
 """A digest of the requirements, and then the extras that were installed for them."""
+_SEGMENTED = ("ja", "zh")  # their words are found with large dictionaries
 
 
 def extras_for(arguments: list[str]) -> set[str]:
     """The extras that a command line needs."""
     if arguments[:1] == ["test"]:
-        return {"dev", "torch", "spacy", "cluster"}
+        return {"dev", "torch", "spacy", "languages", "cluster"}
     parser = argparse.ArgumentParser(prog="run.py", add_help=False)
     for option in "--model", "--device", "--language", "--scheduler":
         parser.add_argument(option, nargs="?")
@@ -34,6 +35,8 @@ def extras_for(arguments: list[str]) -> set[str]:
     extras = {"cluster"} if args.scheduler else set()
     if args.language not in (None, "en") or args.model == "multilingual":
         extras |= {"torch", "spacy"}
+    if args.language in _SEGMENTED:
+        extras.add("languages")
     if arguments[:1] in (["explain"], ["train"]) or args.device in ("cuda", "mps"):
         extras.add("torch")
     return extras | _extras_of_model(args.model or "default")
@@ -44,7 +47,10 @@ def _extras_of_model(model: str) -> set[str]:
         try:
             manifest = json.loads((folder / "manifest.json").read_bytes())
             extras = set() if manifest["kind"] == "small" else {"torch"}
-            return extras if manifest.get("language", "en") == "en" else extras | {"spacy"}
+            language = manifest.get("language", "en")
+            return (
+                extras if language == "en" else extras | {"languages" if language in _SEGMENTED else "spacy"}
+            )
         except (OSError, ValueError, LookupError, TypeError):
             continue
     return set()  # tparse will say what is wrong with the model

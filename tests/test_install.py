@@ -156,7 +156,8 @@ def test_every_dependency_is_bounded_and_pinned_within_its_bounds():
         ("parse --model tparse/models/weights/large", "torch"),
         ("parse --model tparse/models/weights/default", ""),
         ("explain text", "torch"),
-        ("test -q", "cluster dev spacy torch"),
+        ("parse --language ja", "languages spacy torch"),
+        ("test -q", "cluster dev languages spacy torch"),
     ],
 )
 def test_run_py_picks_the_extras(line, extras, monkeypatch):

@@ -27,8 +27,8 @@ def add_language_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--language",
         metavar="CODE",
-        help="the text's language, such as id, is or ja; with no --model, it chooses the best shipped one "
-        "(default: the model's language)",
+        help="the text's language, such as id, is or ja, whose best shipped model is then the default "
+        "(default: the model's own)",
     )
     parser.set_defaults(model=None)
 

@@ -66,6 +66,11 @@ class Explainer:
                 f"{judges}: this model has no probes; --judges takes judges, paper, none or a folder from"
                 " tparse train judge"
             )
+        if (own := getattr(judge, "language", read_as.code)) != read_as.code:
+            raise TparseError(
+                f"{judges}: these judges are for the language {own!r}, not {read_as.code!r}:"
+                " give theirs with --language, or train others with tparse train judge --language"
+            )
         return cls(scorer, judge, read_as)
 
     def explain(

@@ -56,7 +56,7 @@ def other_language(code: str, punctuation: Punctuation) -> Language:
         marks=punctuation.forms(spaced),
         spaced=spaced,
         written=_written,
-        joined=_before_a_mark if spaced else _always,
+        joined=_at_a_mark if spaced else _always,
     )
     return replace(ENGLISH, code=ANY, marks=language.marks, written=_written) if code == ANY else language
 
@@ -69,8 +69,8 @@ def _written(forms: Sequence[str], quotes: bool) -> list[str]:
     ]
 
 
-def _before_a_mark(previous: str, form: str) -> bool:
-    return form in _CLOSING
+def _at_a_mark(previous: str, form: str) -> bool:
+    return form in _CLOSING or previous == "(" or "-" in (previous, form)
 
 
 def _always(previous: str, form: str) -> bool:

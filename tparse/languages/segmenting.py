@@ -27,7 +27,8 @@ _SURROGATE = regex.compile(r"\p{Cs}")
 _STRETCH = regex.compile(r".{1,1000}(?:\p{P}|$)|.{1,1000}", regex.DOTALL)  # Sudachi has a limit too
 _AROUND = 40
 _TAIL = regex.compile(
-    r"""(?P<own> . (?: [\p{STerm}\p{Pe}\p{Pf}]{1,20}+ | ["'\p{Pi}]{1,3}+(?!\w) | [ \xa0\u202f][»›](?!\w) ){0,9}+ )
+    r"""(?P<own> . (?: [\p{STerm}\p{Pe}\p{Pf}]{1,20}+ | ["'\p{Pi}]{1,3}+(?!\w)
+                     | [ \xa0\u202f][»›](?!\w) ){0,9}+ )
         (?P<gap> \s{0,200}+ ) [^\w\n]{0,20}+ (?P<next> [\w\n] )""",
     regex.VERBOSE,
 )
@@ -41,11 +42,10 @@ class _Pipeline:
     """Threads take turns with it, as neither spaCy's vocabulary nor Sudachi can be shared."""
 
     def __init__(self, code: str) -> None:
-        check_installed(code)
+        _check_installed(code)
         import spacy
 
-        name = _PIPELINES.get(code, code)
-        self.nlp = spacy.blank(name if find_spec(f"spacy.lang.{name}") else "xx")
+        self.nlp = spacy.blank(pipeline_name(code))
         self.cut: Callable[[str], list[str]] = lambda text: [token.text for token in self.nlp.tokenizer(text)]
         if code == "zh":  # spaCy would make a token of each character
             self.cut = import_module("rjieba").cut
@@ -60,11 +60,17 @@ def _pipeline(code: str) -> _Pipeline:
     return _pipelines[code]
 
 
-def check_installed(code: str) -> None:
+def pipeline_name(code: str) -> str:
+    """spaCy's name for a language, or that of its pipeline for any."""
+    name = _PIPELINES.get(code, code)
+    return name if find_spec(f"spacy.lang.{name}") else "xx"
+
+
+def _check_installed(code: str) -> None:
     """Refuse a language whose raw text cannot be cut into words here."""
     if code in UNSPACED and code not in _SEGMENTERS:
         raise TparseError(
-            f"spaCy cannot find the words of --language {code}: put spaces between them, and use --input tokens"
+            f"spaCy cannot find the words of --language {code}: space them out, and use --input tokens"
         )
     modules, advice = _SEGMENTERS.get(code, ((), ""))
     if not all(map(find_spec, modules)):

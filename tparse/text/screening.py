@@ -37,7 +37,7 @@ class Screen:
                     f"{held[0].source}: this text is not English, and the model is for English: name its"
                     " language with --language CODE (language= in Python), or insist with --language en"
                 )
-            self._passed += sum(len(sentence.tokens) for sentence in held)
+            self._passed += sum(map(_size, held))
             yield from held
         yield from rest
 
@@ -45,4 +45,8 @@ class Screen:
 def _take(held: list[Sentence], rest: Iterator[Sentence], tokens: int) -> None:
     while tokens > 0 and (sentence := next(rest, None)) is not None:
         held.append(sentence)
-        tokens -= 1 + len(sentence.tokens) + len(sentence.text) // 64
+        tokens -= _size(sentence)
+
+
+def _size(sentence: Sentence) -> int:
+    return 1 + len(sentence.tokens) + len(sentence.text) // 64  # blanks and huge words count too

@@ -1,0 +1,1 @@
+"""Parsers for other languages: heads over a multilingual encoder, taught in English and then by cues."""

@@ -1,0 +1,62 @@
+"""The model for any language: heads over frozen XLM-RoBERTa learn an English teacher's charts."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from tparse.languages.codes import ANY
+from tparse.models.encoder import Base
+from tparse.models.folder import ModelFolder, steps_after
+from tparse.models.hardware import pick_device
+from tparse.models.large.committee import LargeNetwork
+from tparse.models.naming import Naming
+from tparse.scoring import LABELS
+from tparse.text import Sentence
+from tparse.training.loop import Schedule
+from tparse.training.student.distillation import distil
+from tparse.training.teachers.features import Features
+from tparse.training.teachers.lessons import Lesson, ModelTeacher
+from tparse.training.transfer.heads import Heads
+from tparse.training.workspace import Workspace
+
+XLM_ROBERTA = Base("FacebookAI/xlm-roberta-base", "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089")
+NAMES = (*LABELS, "X")
+
+
+@dataclass(frozen=True)
+class MultilingualRecipe:
+    """The Indonesian and Icelandic dev trees chose the layers, the dropout and the calibration."""
+
+    base: Base = replace(XLM_ROBERTA, frozen=8)
+    sentences: int = 16_000
+    dropout: float = 0.3
+    schedule: Schedule = Schedule(epochs=3, rate=2e-3, batch_tokens=1000, decay=0.1)
+    calibration: tuple[float, float] = (0.93, 0.92)
+
+
+def train_multilingual(
+    sentences: Sequence[Sentence],
+    teacher: str,
+    output: Path,
+    work: Workspace,
+    seed: int = 0,
+    recipe: MultilingualRecipe = MultilingualRecipe(),
+) -> None:
+    """Write a model that has learnt the teacher's brackets and coarse labels on English sentences."""
+    recipe = replace(recipe, schedule=replace(recipe.schedule, seed=seed))
+    sentences, folder = sentences[: recipe.sentences], ModelFolder.open(teacher)
+    naming = Naming.of(folder)
+    coarse = np.array(list(map(NAMES.index, naming.inventory.coarse if naming else folder.labels)), np.uint8)
+    lessons = [
+        Lesson(scores, coarse[np.triu(labels, 1)])  # the diagonal holds tags
+        for scores, labels in ModelTeacher(teacher, work.within("lessons"))(sentences)
+    ]
+    torch.manual_seed(seed)
+    network = LargeNetwork(recipe.base, 1, None, NAMES, recipe.dropout)
+    network.ready(pick_device(work.device))
+    distil(Heads(Features(network)), sentences, lessons, recipe.schedule)
+    steps = steps_after([teacher], "transfer", **asdict(recipe), examples=len(sentences))
+    network.save(output, {"language": ANY, "calibration": recipe.calibration, "steps": steps})
