@@ -26,10 +26,13 @@ from tparse.training.recipes import (
     train_large,
     train_small,
 )
+from tparse.training.strict.road import train_strict
 from tparse.training.teaching import teaching
+from tparse.training.transfer.multilingual import train_multilingual
 from tparse.training.workspace import Workspace
 
-MODELS = ("large", "default", "judges", "paper")
+MODELS = ("large", "default", "multilingual", "strict", "judges", "paper")
+"""`default` and `multilingual` learn from `large`."""
 RECIPES: dict[str, Any] = {
     "guide": GuideRecipe(),
     "large": LargeRecipe(),
@@ -72,6 +75,10 @@ def rebuild(name: str, sentences: list[Sentence], output: Path, work: Workspace,
     elif name == "default":
         work = work.step(name, sentences, recipes[name], output / "large", teaching("sentences"))
         train_small(sentences, str(output / "large"), None, target, recipes[name], work)
+    elif name == "multilingual":
+        train_multilingual(sentences, str(output / "large"), target, work.within(name), seed)
+    elif name == "strict":
+        train_strict(sentences, target, work.step(name, sentences), seed)
     elif name == "judges":
         probes = load_probes("judges")
         work = work.step(name, sentences, recipes[name], probes)

@@ -20,6 +20,7 @@ from tparse.training.augment.roughening import roughened, run_ons
 from tparse.training.augment.splicing import Names
 from tparse.training.corpus import well_formed, with_more_speech
 from tparse.training.loop import Schedule
+from tparse.training.strict.road import teacher_from_judges
 from tparse.training.student.distillation import distil
 from tparse.training.student.export import export
 from tparse.training.student.slimming import SOURCE, slimmed
@@ -69,14 +70,14 @@ class LargeRecipe:
 @dataclass(frozen=True)
 class SmallRecipe:
     size: Size = Size()
-    sentences: int = 160_000
+    sentences: int = 140_000
     own_weight: float = 0.0
     """How much the starting model's own charts count, beside the teacher's."""
     run_ons: float = 0.06
     """How many are added by joining two, for each of the sentences."""
     rewrites: float = 0.05
     """How many of each kind are added by constituency tests, for each of the sentences."""
-    schedule: Schedule = Schedule(epochs=4, rate=6e-4, batch_tokens=1000)
+    schedule: Schedule = Schedule(epochs=5, rate=6e-4, batch_tokens=1000)
     loss: str = "crf"
     calibration: tuple[float, float] = (1.0, 0.0)
     penn_calibration: tuple[float, float] = (1.0, 0.0)
@@ -144,8 +145,6 @@ def train_parser(
     """The teacher is a large model that learns from the judges alone or, with none given, the shipped one."""
     teacher = "large"
     if judges:
-        from tparse.training.strict import teacher_from_judges
-
         teacher = str(work.folder / "teacher")
         teacher_from_judges(sentences, judges, Path(teacher), work.within("judged"), recipe.schedule.seed)
     train_small(sentences, teacher, start, output, recipe, work)
