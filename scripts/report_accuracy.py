@@ -1,21 +1,22 @@
-"""Print the tables of docs/results.md for one model, and plot its F1 by length."""
+"""Print the tables of docs/results.md on binary trees for one model, and plot its F1 by length."""
 
 import argparse
-from collections.abc import Callable, Iterable, Sequence
-from itertools import accumulate
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, TypeVar
 
 import evalb
 import tparse
 from evalb import SENTENCE, Result, Tree
 from evalb.counts import crossing
-from evalb.words import category, plain
+from evalb.tree import words_before
+from evalb.words import plain
 from tparse.cli.options import add_model_options
 
-MAIN_LABELS = ("NP", "VP", "PP", "S")
-LABELS = (*MAIN_LABELS, "SBAR", "ADJP", "ADVP", "QP")
+Bank = TypeVar("Bank")
+
+LABELS = ("NP", "VP", "PP", "S", "SBAR", "ADJP", "ADVP", "QP")
 BANDS = ((0.55, 0.65), (0.65, 0.75), (0.75, 0.85), (0.85, 0.95), (0.95, 1.01))
 STYLES: dict[str, Callable[[list[str]], list[str]]] = {
     "no final stop": lambda tokens: tokens[:-1] if tokens[-1] == "." and len(tokens) > 1 else tokens,
@@ -30,7 +31,7 @@ class Treebank:
 
     def __init__(self, parser: tparse.Parser, path: str) -> None:
         self.parser, self.gold = parser, list(evalb.read_trees(path))
-        self.parses = list(parser.parse_tokens((tree.tokens for tree in self.gold), labels=True))
+        self.parses = list(parser.parse_tokens(tree.tokens for tree in self.gold))
         self.result = self.score(self.parses)
 
     def score(self, parses: Iterable[tparse.Parse]) -> Result:
@@ -67,29 +68,22 @@ class Treebank:
         return [f"{self.score(parses).f1 - self.result.f1:+.1f}" for parses in rewritten]
 
     def calibration(self) -> list[str]:
-        judged = []
-        for tree, parse in zip(self.gold, self.parses, strict=True):
-            found = _over_words(tree, ((s.start, s.end, s.confidence) for s in parse.spans))
-            gold = [(i, j, "") for i, j in _over_words(tree, tree.spans)]
-            crossed = crossing([(i, j, "") for i, j in found], gold, sum(SENTENCE.is_word(tree)))
-            judged += [(min(values), (i, j, "") not in crossed) for (i, j), values in found.items()]
+        judged = list(uncrossed(self.gold, self.parses))
         return [_share([right for given, right in judged if low <= given < high]) for low, high in BANDS]
 
-    def labels(self) -> list[str]:
-        """A label is right if any node of the span's gold unary chain has it."""
-        judged = []
-        for tree, parse in zip(self.gold, self.parses, strict=True):
-            found = _over_words(tree, ((s.start, s.end, s.label) for s in parse.spans))
-            for span, names in _over_words(tree, tree.spans).items():
-                chain = list(map(category, names))
-                judged += [(chain[-1], found[span][-1] in chain)] if span in found else []
-        groups = [*([name] for name in MAIN_LABELS), MAIN_LABELS]
-        return [_share([right for name, right in judged if name in group]) for group in groups]
+
+def uncrossed(gold: Iterable[Tree], parses: Iterable[tparse.Parse]) -> Iterator[tuple[float, bool]]:
+    """The confidence of each bracket that is scored, and whether it crosses no gold one."""
+    for tree, parse in zip(gold, parses, strict=True):
+        found = _over_words(tree, ((s.start, s.end, s.confidence) for s in parse.spans))
+        wanted = [(i, j, "") for i, j in _over_words(tree, tree.spans)]
+        crossed = crossing([(i, j, "") for i, j in found], wanted, sum(SENTENCE.is_word(tree)))
+        yield from ((min(values), (i, j, "") not in crossed) for (i, j), values in found.items())
 
 
 def _over_words(gold: Tree, spans: Iterable[tuple[int, int, Any]]) -> dict[tuple[int, int], list[Any]]:
     """The spans that the `sentence` convention counts, each with the values of its nodes, highest first."""
-    before = list(accumulate(SENTENCE.is_word(gold), initial=0))
+    before = words_before(SENTENCE.is_word(gold))
     found: dict[tuple[int, int], list[Any]] = {}
     for start, end, value in spans:
         if 1 < before[end] - before[start] < before[-1]:
@@ -99,6 +93,15 @@ def _over_words(gold: Tree, spans: Iterable[tuple[int, int, Any]]) -> dict[tuple
 
 def _share(truths: Sequence[bool]) -> str:
     return f"{100 * fmean(truths):.1f}" if truths else ""
+
+
+def print_tables(banks: Mapping[str, Bank], *tables: tuple[list[str], Callable[[Bank], list[str]]]) -> None:
+    """Each table is its columns, and what gives a treebank's cells."""
+    for columns, cells in tables:
+        print("| treebank |", " | ".join(columns), "|\n|---|" + "---:|" * len(columns))
+        for name, bank in banks.items():
+            print(f"| {name} |", " | ".join(cells(bank)), "|")
+        print()
 
 
 def plot(banks: dict[str, Treebank], path: Path) -> None:
@@ -123,17 +126,13 @@ def main() -> None:
     args = arguments.parse_args()
     parser = tparse.load(args.model, args.device)
     banks = {name: Treebank(parser, path) for name, path in (each.split("=", 1) for each in args.treebanks)}
-    for columns, cells in (
+    print_tables(
+        banks,
         (["sentences", "F1", "95% interval", "right-branching", "best binary tree"], Treebank.accuracy),
         ([*LABELS, "with a comma"], Treebank.recall),
         (list(STYLES), Treebank.styles),
         ([f"{low} to {min(high, 1)}" for low, high in BANDS], Treebank.calibration),
-        ([*MAIN_LABELS, "all four"], Treebank.labels),
-    ):
-        print("| treebank |", " | ".join(columns), "|\n|---|" + "---:|" * len(columns))
-        for name, bank in banks.items():
-            print(f"| {name} |", " | ".join(cells(bank)), "|")
-        print()
+    )
     if args.plot:
         plot(banks, args.plot)
 

@@ -5,9 +5,10 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from report_accuracy import uncrossed
+
 import evalb
 import tparse
-from evalb.tree import words_before
 
 ROWS = (("id", "multilingual"), ("is", "multilingual"), ("ja", "multilingual"), ("ja", "japanese"))
 COLUMNS = (
@@ -31,21 +32,9 @@ def row(gold: Sequence[evalb.Tree], code: str, model: str) -> list[str]:
     speed = len(gold) / (time.perf_counter() - began)
     trees = [parses, *(evalb.baseline(name, gold) for name in ("left", "right", "oracle"))]
     scores = [f"{evalb.score(gold, predicted).f1:.1f}" for predicted in trees]
-    judged = [pair for tree, parse in zip(gold, parses, strict=True) for pair in brackets(tree, parse)]
+    judged = list(uncrossed(gold, parses))
     shares = [f"{sum(column) / len(judged):.2f}" for column in zip(*judged, strict=True)]
     return [code, model, *scores, *shares, f"{speed:.0f}"]
-
-
-def brackets(gold: evalb.Tree, parse: tparse.Parse) -> list[tuple[float, bool]]:
-    """The confidence of each bracket that is scored, and whether it crosses no gold one."""
-    before = words_before(evalb.SENTENCE.is_word(gold))
-    wanted = {(before[start], before[end]) for start, end, _ in gold.spans}
-    found = {(before[span.start], before[span.end]): span.confidence or 0 for span in parse.spans}
-    return [
-        (confidence, not any(a < i < b < j or i < a < j < b for a, b in wanted))
-        for (i, j), confidence in found.items()
-        if 1 < j - i < before[-1]
-    ]
 
 
 def main() -> None:

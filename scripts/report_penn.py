@@ -3,11 +3,12 @@
 import argparse
 import csv
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from nltk import tgrep
 from nltk.tree import ParentedTree
+from report_accuracy import print_tables
 
 import evalb
 import tparse
@@ -49,15 +50,18 @@ class Treebank:
         return [f"{100 * (ours / theirs - 1):+.1f}%" for ours, theirs in zip(found, gold, strict=True)]
 
     def calibration(self) -> list[str]:
-        judged = []
-        for tree, parse in zip(self.gold, self.parses, strict=True):
-            before = words_before(COLLINS.is_word(tree))
-            gold = {(before[start], before[end], category(label)) for start, end, label in tree.spans}
-            judged += [
-                (s.confidence or 0, (before[s.start], before[s.end], s.label) in gold) for s in parse.spans
-            ]
+        judged = list(matched(self.gold, self.parses))
         bands = ([right for given, right in judged if low <= given < high] for low, high in BANDS)
         return [f"{100 * sum(band) / len(band):.0f}" if len(band) >= 30 else "" for band in bands]
+
+
+def matched(gold: Iterable[Tree], parses: Iterable[tparse.Parse]) -> Iterator[tuple[float, bool]]:
+    """The confidence of each bracket, and whether gold has it with that label."""
+    for tree, parse in zip(gold, parses, strict=True):
+        before = words_before(COLLINS.is_word(tree))
+        wanted = {(before[start], before[end], category(label)) for start, end, label in tree.spans}
+        for span in parse.spans:
+            yield span.confidence or 0, (before[span.start], before[span.end], span.label) in wanted
 
 
 def _matches(trees: Sequence[Tree]) -> list[int]:
@@ -90,16 +94,13 @@ def main() -> None:
     args = arguments.parse_args()
     parser = tparse.load(args.model, args.device)
     banks = {name: Treebank(parser, path) for name, path in (each.split("=", 1) for each in args.treebanks)}
-    for columns, cells in (
+    print_tables(
+        banks,
         (["sentence F1", "labelled F1", "precision", "recall", "tags", "attachment"], Treebank.accuracy),
         (list(LABELS), Treebank.labels),
         ([f"`{pattern}`" for pattern in PATTERNS], Treebank.searches),
         ([f"{low} to {min(high, 1)}" for low, high in BANDS], Treebank.calibration),
-    ):
-        print("| treebank |", " | ".join(columns), "|\n|---|" + "---:|" * len(columns))
-        for name, bank in banks.items():
-            print(f"| {name} |", " | ".join(cells(bank)), "|")
-        print()
+    )
     if args.constructions:
         constructions(parser, args.constructions)
 
