@@ -31,7 +31,7 @@ _MISMATCH = 1.5
 """The cost of passing inside as one category and outside as another."""
 _KEPT = 0.4
 """What the tests still weigh, once there are refined judges."""
-_REFINED = {"inside": 0.3, "outside": 0.45}
+_REFINED = {"inside": 0.4, "outside": 0.55}
 _CONFIDENT, _MISSED = 0.7, 0.1
 """The marginals above which a span is a positive for refining, and below which it is a negative."""
 _DROPOUT = 0.3

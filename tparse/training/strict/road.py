@@ -36,19 +36,19 @@ _RULED_OUT = -30.0
 @dataclass(frozen=True)
 class StrictRecipe:
     base: Base = Base(frozen=8)
-    members: int = 2
+    members: int = 3
     searched: int = 200_000
     """The most sentences in which the probes' occurrences are sought."""
     each: int = 600
     judging: Schedule = Schedule(epochs=3, batch_tokens=1600, decay=0.1)
-    rounds: tuple[tuple[int, int, int], ...] = ((300, 6, 14), (450, 15, 30), (0, 0, 0), (250, 22, 40))
+    rounds: tuple[tuple[int, int, int], ...] = ((300, 6, 14), (450, 15, 30), (250, 22, 40), (0, 0, 0))
     """How many new sentences each round judges, and their fewest and most words."""
-    unrefined: int = 2
-    """How many rounds come before the judges are first refined. More than two refinings begin to drift."""
+    unrefined: int = 3
+    """How many rounds come before the judges are refined. A second refining drifts, and does harm."""
     plausible: float = 0.025
     """After the first round, only spans with a greater marginal are judged."""
-    refining: Schedule = Schedule(batch_tokens=1600, decay=0.1)
-    learning: Schedule = Schedule(epochs=7, rate=3e-3, batch_tokens=700, warmup=0.1, decay=0.3)
+    refining: Schedule = Schedule(epochs=2, rate=5e-4, batch_tokens=1600, decay=0.1)
+    learning: Schedule = Schedule(epochs=5, rate=3e-3, batch_tokens=700, warmup=0.1, decay=0.3)
     charted: int = 4_000
     """The sentences on which the last network learns the charts of the one before."""
     sharpening: float = 1.6
