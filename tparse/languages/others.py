@@ -38,9 +38,9 @@ class Punctuation(NamedTuple):
     def forms(self, spaced: bool) -> dict[str, str]:
         """Languages turn their quotes every way, so the spaces around one tell best, if there are any."""
         forms = dict.fromkeys("“”«»‹›", _EITHER) if spaced else {}
-        for opening, closing in ("「」", "『』", *self.quotes):
+        for opening, closing in map(tuple, ("「」", "『』", *self.quotes)):
             forms |= {opening: _EITHER} if opening == closing else {opening: _OPEN, closing: _CLOSE}
-        for opening, closing in self.brackets:
+        for opening, closing in map(tuple, self.brackets):
             forms |= {opening: "(", closing: ")"}
         return forms
 

@@ -178,7 +178,7 @@ def _quoted(clause: _Clause, speaker: _Phrase, names: Names, rng: random.Random)
 
 
 def _alone(phrase: _Phrase, label: str, names: Names, rng: random.Random) -> Taught:
-    forms, lesson = phrase[0], Lesson._make(map(np.copy, phrase[1]))
+    forms, lesson = phrase[0], Lesson(phrase[1].scores, phrase[1].labels.copy())
     if label == "VP":
         lesson.labels[0, -1] = names.label("S VP")
     return _written([*forms, *rng.choice([".", ".", ".", "!", ""])], lesson)

@@ -1,7 +1,7 @@
 """Lessons cut apart and put together."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -44,7 +44,8 @@ def expanded(lesson: Lesson, word: int, inner: Lesson) -> Lesson:
     size, end = len(lesson.scores) + len(inner.scores) - 2, word + len(inner.scores) - 1
     whole = Lesson(np.full((size, size), -np.inf, np.float16), np.zeros((size, size), np.uint8))
     edges = [*range(word + 1), *range(end, size)]
-    for chart, outer, own in zip(whole, lesson, inner, strict=True):
+    charts: Iterable[tuple[Any, ...]] = zip(whole, lesson, inner, strict=True)
+    for chart, outer, own in charts:
         chart[np.ix_(edges, edges)] = outer
         chart[word:end, word : end + 1] = own[:-1]
     whole.scores[word, end] = 0

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -118,8 +119,8 @@ class Panel:
         A judge sees only the span or only its context, so it cannot copy the network: it keeps what its own
         view bears out.
         """
-        sides = [[items[k] for k in np.flatnonzero(s)] for s in (marginals > _CONFIDENT, marginals < _MISSED)]
-        sides = _comma_blind(*sides, rng=random.Random(schedule.seed))
+        found, rivals = (list(compress(items, s)) for s in (marginals > _CONFIDENT, marginals < _MISSED))
+        sides = _comma_blind(found, rivals, random.Random(schedule.seed))
         for kind, head in self.tests.items() if all(sides) else ():
             pieces = head.readings.judge.encoder.pieces
             groups = [questions_about(kind, pieces, side) for side in sides]
@@ -133,7 +134,7 @@ def best_pairs(logits: NDArray[np.float32], probes: Sequence[Probe]) -> NDArray[
     by_label = []
     for label in {probe.label for probe in probes}:
         costs = np.array([probe.label not in (label, None) for probe in probes]) * np.float32(_MISMATCH)
-        fitted = logits * np.float32([_TESTS[probe.kind] for probe in probes]) - costs
+        fitted = logits * np.array([_TESTS[probe.kind] for probe in probes], np.float32) - costs
         kinds = sorted({probe.kind for probe in probes})
         by_label.append(sum(fitted[:, [probe.kind == kind for probe in probes]].max(1) for kind in kinds))
     return np.max(by_label, 0)

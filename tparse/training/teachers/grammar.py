@@ -60,7 +60,8 @@ class Grammar:
         number = {name: k for k, name in enumerate(self.symbols)}
         following: list[list[tuple[int, int, float]]] = []
         opening: list[list[tuple[int, int, float]]] = [[] for _ in self.symbols]
-        completes, rule_costs = [], []
+        completes: list[int] = []
+        rule_costs: list[float] = []
         for name, rule in rules:
             texts = rule.split()
             cost = float(texts.pop()) if re.fullmatch(r"-?[\d.]+", texts[-1]) else 0.0

@@ -87,7 +87,8 @@ class Shaper:
             if (label := grammar.labels[symbol]) and at[start] < at[end]:
                 chains[at[start], at[end]] = (*chains.get((at[start], at[end]), ()), label)
             # Right to left: the head, which is the last child unless one is marked, grows rightward first.
-            children, state, edge, head = [], int(ends[start, end, symbol]), end, 0
+            children: list[tuple[int, int, int]] = []
+            state, edge, head = int(ends[start, end, symbol]), end, 0
             while state >= 0:
                 head = len(children) if grammar.is_head[state] else head
                 split, state, child = back[start, edge, state].tolist()
