@@ -12,11 +12,11 @@ from tparse.cli.options import add_device_option
 from tparse.errors import TparseError
 from tparse.models.folder import SHIPPED
 from tparse.models.hardware import pick_device
-from tparse.paper.averaging import AveragingRecipe, train_shipped
+from tparse.paper import schemes
 from tparse.probes import load_probes
 from tparse.text import Sentence, read
 from tparse.training.augment.informal import informal_sentences
-from tparse.training.corpus import gather, in_turn, well_formed
+from tparse.training.corpus import gather, in_turn, well_formed, with_more_speech
 from tparse.training.judges.contrast import JudgesRecipe, train_judges
 from tparse.training.recipes import (
     GuideRecipe,
@@ -73,6 +73,7 @@ def rebuild(name: str, sentences: list[Sentence], output: Path, work: Workspace,
             train_guide(sentences, guide, recipes["guide"], work)
         train_large(sentences, guide, target, recipes[name], work)
     elif name == "default":
+        sentences = with_more_speech(sentences)
         work = work.step(name, sentences, recipes[name], output / "large", teaching("sentences"))
         train_small(sentences, str(output / "large"), None, target, recipes[name], work)
     elif name == "multilingual":
@@ -84,8 +85,8 @@ def rebuild(name: str, sentences: list[Sentence], output: Path, work: Workspace,
         work = work.step(name, sentences, recipes[name], probes)
         train_judges(well_formed(sentences), probes, target, device, work.folder, recipes[name])
     else:
-        recipe = AveragingRecipe(schedule=replace(AveragingRecipe.schedule, seed=seed))
-        train_shipped(sentences, target, recipe, work.step(name, sentences, recipe))
+        checkpoint = work.step(name, sentences, seed, schemes.Recipe()).folder / "judge.safetensors"
+        schemes.train_shipped(sentences, target, device, seed, checkpoint)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

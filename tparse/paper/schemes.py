@@ -20,6 +20,7 @@ from tparse.paper.rewrites import Rewrite
 from tparse.probes import Probe, load_probes
 from tparse.probes.files import to_table
 from tparse.text import Sentence
+from tparse.training.corpus import well_formed
 from tparse.training.judges.trainer import train_judge
 from tparse.training.keys import key_of
 from tparse.training.loop import Schedule
@@ -29,7 +30,7 @@ SCHEMES = ("focused", "non-focused", "cola")
 
 @dataclass(frozen=True)
 class Recipe:
-    """A budget. The default one suits a CPU."""
+    """A budget. The default one suits a CPU, and made the shipped judge."""
 
     base: Base = field(default_factory=Base)
     schedule: Schedule = field(default_factory=lambda: Schedule(rate=1e-3, batch_tokens=1024))
@@ -41,9 +42,7 @@ class Recipe:
     """Focused: the most times that a rarer pro-form's examples are used in an epoch."""
 
 
-WHOLE = Base(layers=12, frozen=0, rank=0, dropout=0.1)
-"""All of roberta-base, fine-tuned."""
-COLA = Recipe(WHOLE, Schedule(epochs=2, rate=3e-5, batch_tokens=512, warmup=0.06, decay=0.1))
+COLA = Recipe(schedule=Schedule(epochs=4, rate=5e-4, batch_tokens=1024))
 
 
 def train_paper(
@@ -87,6 +86,17 @@ def train_paper(
     train_on(examples, scheme, recipe, output, device, notes, checkpoint, dev)
 
 
+def train_shipped(
+    sentences: Sequence[Sentence],
+    output: Path,
+    device: torch.device,
+    seed: int = 0,
+    checkpoint: Path | None = None,
+) -> None:
+    """The model that ships as "paper": focused, on the full set."""
+    train_paper(well_formed(sentences), "focused", load_probes("full"), output, device, seed, checkpoint)
+
+
 def train_on(
     examples: Sequence[Rewrite],
     scheme: str,
@@ -123,7 +133,7 @@ def train_on(
             save(epoch=epoch, dev_accuracy=accuracy)
 
     natural, corrupted = (
-        [question_of(judge, e) for e in examples if e.grammatical == g] for g in (True, False)
+        [_question(judge, e) for e in examples if e.grammatical == g] for g in (True, False)
     )
     description, after_epoch = f"Training the {scheme} judge", keep_if_best if dev else None
     train_judge(judge, [natural], corrupted, schedule, description, checkpoint, after_epoch=after_epoch)
@@ -131,7 +141,7 @@ def train_on(
         save(epoch=schedule.epochs)
 
 
-def question_of(judge: PaperJudge, example: Rewrite) -> Question:
+def _question(judge: PaperJudge, example: Rewrite) -> Question:
     sentence, _, form, start, end = example
     view = judge.pieces.view(sentence)
     return judge.question(sentence, view, start, end, form) if form else unmarked(view.ids)

@@ -63,8 +63,8 @@ class LargeRecipe:
     rewrites: float = 0.02
     weights: Weights = field(default_factory=Weights)
     schedule: Schedule = Schedule(epochs=2, rate=2e-3, batch_tokens=1000, warmup=0.05, decay=0.1)
-    calibration: tuple[float, float] = (1.0, 0.0)
-    penn_calibration: tuple[float, float] = (1.0, 0.0)
+    calibration: tuple[float, float] = (0.54, 0.39)
+    penn_calibration: tuple[float, float] = (0.66, -0.33)
 
 
 @dataclass(frozen=True)
