@@ -47,7 +47,7 @@ def main() -> None:
     args = arguments.parse_args()
     guide = LargeNetwork.load(ModelFolder.open(args.guide))
     guide.ready(pick_device("auto"))
-    recipe = LargeRecipe(members=1, sentences=16_000, rewrites=0)
+    recipe = LargeRecipe(members=1, tagged=8_000, passives=3_000, sentences=8_000, rewrites=0)
     recipe = replace(recipe, schedule=replace(recipe.schedule, seed=args.seed))
     ablate(read_text(args.text, args.seed), Features(guide), list(evalb.read_trees(args.gold)), recipe)
 

@@ -122,7 +122,7 @@ def test_the_number_of_threads_changes_nothing(naming, style):
         lambda parser: Parser(parser.scorer, threads=0),
         lambda parser: Parser(parser.scorer, threads=1.5),
         lambda parser: Parser("default"),
-        lambda parser: tparse.load(None),
+        lambda parser: tparse.load(3),
         lambda parser: tparse.load(threads="2"),
         lambda parser: tparse.load(probes=3),
     ],

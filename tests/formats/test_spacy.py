@@ -112,7 +112,7 @@ def test_a_doc_that_fails_does_so_alone(nlp):
 
 def test_penn_style_has_tags_and_chains(naming, monkeypatch):
     named = {"we": "NP", "go": "S VP", "the dog": "NP", "let the dog go": "VP", "we let the dog go": "S"}
-    monkeypatch.setattr(tparse, "load", lambda *_: naming(named))
+    monkeypatch.setattr(tparse, "load", lambda *_, **__: naming(named))
     nlp = spacy.blank("en")
     nlp.add_pipe("sentencizer")
     nlp.add_pipe("tparse", config={"style": "penn"})

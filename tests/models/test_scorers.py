@@ -10,7 +10,7 @@ from tparse.models import load_scorer
 from tparse.models.folder import NAMES, ModelFolder
 from tparse.models.heads import NetworkScorer
 from tparse.models.small.network import SmallNetwork
-from tparse.scoring import LABELS, WINDOW
+from tparse.scoring import WINDOW
 from tparse.text import Sentence, split
 
 PROSE = (
@@ -37,9 +37,14 @@ def phrases(parse):
 
 def test_charts_have_the_batchs_shape_and_real_labels(scorer):
     charts = scorer.score([SENTENCES[0], SENTENCES[2]], labels=True)
-    assert charts.scores.shape == charts.labels.shape == (2, 9, 9)
     spans = np.triu_indices(9, 2)
-    assert np.isfinite(charts.scores[0][spans]).all() and charts.labels[0][spans].max() < len(LABELS)
+    assert charts.scores.shape == (2, 9, 9) and np.isfinite(charts.scores[0][spans]).all()
+    if charts.phrases:
+        chains = charts.phrases.chains(np.array([0 * spans[0], *spans]))
+        assert chains.shape[1] == len(scorer.inventory.chains) and chains.sum(1) == pytest.approx(1, abs=1e-3)
+        assert charts.phrases.tags[0].max() < len(scorer.inventory.tags)
+    else:
+        assert charts.labels.shape == (2, 9, 9) and charts.labels[0][spans].max() < len(charts.names)
 
 
 def test_a_chart_does_not_depend_on_its_batch(scorer):

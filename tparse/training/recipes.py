@@ -70,17 +70,17 @@ class LargeRecipe:
 @dataclass(frozen=True)
 class SmallRecipe:
     size: Size = Size()
-    sentences: int = 140_000
+    sentences: int = 68_000
     own_weight: float = 0.0
     """How much the starting model's own charts count, beside the teacher's."""
     run_ons: float = 0.06
     """How many are added by joining two, for each of the sentences."""
     rewrites: float = 0.05
     """How many of each kind are added by constituency tests, for each of the sentences."""
-    schedule: Schedule = Schedule(epochs=5, rate=6e-4, batch_tokens=1000)
+    schedule: Schedule = Schedule(epochs=7, rate=6e-4, batch_tokens=1000)
     loss: str = "crf"
-    calibration: tuple[float, float] = (1.0, 0.0)
-    penn_calibration: tuple[float, float] = (1.0, 0.0)
+    calibration: tuple[float, float] = (0.95, 0.61)
+    penn_calibration: tuple[float, float] = (0.5, 0.26)
 
 
 ADAPTATION = SmallRecipe(

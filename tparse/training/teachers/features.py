@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from tparse.batches import by_length
-from tparse.models.hardware import autocast, batch_tokens
+from tparse.models.hardware import autocast, batch_tokens, precision
 from tparse.models.large.committee import LargeNetwork
 from tparse.models.tensors import device_of
 from tparse.progress import progress
@@ -56,4 +56,4 @@ class Features(dict[tuple[str, ...], Read]):
 
 def stacked(reads: Sequence[Read]) -> tuple[Tensor, Tensor]:
     vectors, words = (nn.utils.rnn.pad_sequence(list(part), True) for part in zip(*reads, strict=True))
-    return vectors, words.clamp(min=1)
+    return vectors.to(precision(vectors.device)), words.clamp(min=1)
