@@ -30,8 +30,8 @@ from tparse.training.workspace import Workspace
 _TESTS = {"inside": 0.6, "outside": 0.4}
 _MISMATCH = 1.5
 """The cost of passing inside as one category and outside as another."""
-_KEPT = 0.4
-"""What the tests still weigh, once there are refined judges."""
+_KEPT = 0.7
+"""What the tests still weigh, once there are refined judges. With less, a second refining drifts."""
 _REFINED = {"inside": 0.4, "outside": 0.55}
 _CONFIDENT, _MISSED = 0.7, 0.1
 """The marginals above which a span is a positive for refining, and below which it is a negative."""

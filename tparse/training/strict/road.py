@@ -41,10 +41,10 @@ class StrictRecipe:
     """The most sentences in which the probes' occurrences are sought."""
     each: int = 600
     judging: Schedule = Schedule(epochs=3, batch_tokens=1600, decay=0.1)
-    rounds: tuple[tuple[int, int, int], ...] = ((300, 6, 14), (450, 15, 30), (250, 22, 40), (0, 0, 0))
+    rounds: tuple[tuple[int, int, int], ...] = ((300, 6, 14), (450, 15, 30), (250, 22, 40), *[(0, 0, 0)] * 2)
     """How many new sentences each round judges, and their fewest and most words."""
     unrefined: int = 3
-    """How many rounds come before the judges are refined. A second refining drifts, and does harm."""
+    """How many rounds come before the judges are first refined."""
     plausible: float = 0.025
     """After the first round, only spans with a greater marginal are judged."""
     refining: Schedule = Schedule(epochs=2, rate=5e-4, batch_tokens=1600, decay=0.1)
