@@ -54,6 +54,10 @@ def expected_phrases(scorer, sentence, binary):
         ("a -- b -- c", {"b": "NP PRN NP"}, "(S a (NP (PRN -- (NP b) --)) c)"),
         ("a , b -- c “ d ” e", {"b": "PRN", "d": "PRN"}, "(S a , (PRN b) -- c “ (PRN d) ” e)"),
         ("a , b , c , d", {"b": "PRN", "c": "PRN"}, "(S a , (PRN b) (PRN , c ,) d)"),
+        ("a , b c , d", {"a b c": "NP", "b c": "NP", "d": "VP"}, "(S (NP a , (NP b c) ,) (VP d))"),
+        ("a , b , c , d", {"a b c": "NP", "b c": "NP", "c": "NP"}, "(S (NP a , (NP b , (NP c) ,)) d)"),
+        ("a , b c , d", {"a b c": "NP", "c": "NP"}, "(S (NP a , b (NP c)) , d)"),
+        ("a , b c , d", {"a b c": "VP", "b c": "NP"}, "(S (VP a , (NP b c)) , d)"),
         ("yes .", {"yes": "NP"}, "(NP yes .)"),
         ("yes", {"yes": "S VP"}, "(S (VP yes))"),
         ("? !", {"yes": "NP"}, "(FRAG ? !)"),
@@ -80,7 +84,9 @@ def test_phrases_cover_the_extents_of_their_words(naming):
         assert_sound(parse.structure)
         sentence = parse.origin
         for start, end, *_ in parse.spans[1:]:
-            assert (start, end) == sentence.extent(*sentence.words_in(start, end))
+            first, last = sentence.extent(*sentence.words_in(start, end))
+            closed = "," in sentence.forms[first:last] and sentence.forms[last : last + 1] == [","]
+            assert start == first and (end == last or (closed and end > last))
     assert sum(parser.scorer.asked) == sum(max(2 * len(Sentence.from_tokens(t).words) - 1, 0) for t in corpus)
 
 

@@ -2,7 +2,8 @@
 
 Each node of the binary tree, and each word, takes a chain of labels; most nodes take none, and vanish.
 Punctuation stays as high as it can, so a phrase covers `Sentence.extent` of its words. An enclosing label
-also takes the marks on both sides of it, and the root's outermost label takes every token.
+also takes the marks on both sides of it; a noun phrase takes the comma that closes its last phrase, if a
+comma opened that; and the root's outermost label takes every token.
 """
 
 from dataclasses import replace
@@ -21,6 +22,7 @@ from tparse.decoding.table import END, LABEL, START, TREE, Table
 from tparse.scoring import Inventory
 
 _WORDLESS = "FRAG"  # the root of a sentence that has only punctuation
+_APPOSING = "NP"
 _NONE = -1
 
 
@@ -31,6 +33,7 @@ class _Labels(NamedTuple):
     chains: NDArray[np.int64]
     """Each chain's labels, innermost first, and then _NONE."""
     encloses: NDArray[np.bool_]
+    apposing: int
     has: NDArray[np.float32]
     """(labels, chains): 1 where the chain has the label."""
 
@@ -68,7 +71,8 @@ def _labels(inventory: Inventory) -> _Labels:
     for row, chain in zip(chains, inventory.chains, strict=True):
         row[: len(chain)] = [names.index(label) for label in reversed(chain)]
     has = np.array([[name in chain for chain in inventory.chains] for name in names], np.float32)
-    return _Labels(names, chains, np.isin(names, inventory.enclosing), has)
+    apposing = names.index(_APPOSING) if _APPOSING in names else _NONE
+    return _Labels(names, chains, np.isin(names, inventory.enclosing), apposing, has)
 
 
 def _cells(batch: Batch, owners: NDArray[np.int64], trees: NDArray[np.int32]) -> Cells:
@@ -88,8 +92,8 @@ def _table(
     marks = Marks.of(sentences)
     most = np.count_nonzero(chosen) * (labels.chains.shape[1] - 1) + len(owners)
     spans, sources, needed = np.empty((most, 4), np.int32), np.empty(most, np.int64), np.zeros(most, np.bool_)
-    edges = np.empty((2, len(marks.words) + 1), np.int64)
-    first = _flatten(*marks, cells, chosen, labels.chains, labels.encloses, edges, spans, sources, needed)
+    edges = np.empty((3, len(marks.words) + 1), np.int64)
+    first = _flatten(*marks, cells, chosen, *labels[1:4], edges, spans, sources, needed)
     spans, sources, needed = spans[first:], sources[first:], needed[first:]
     if batch.options.fix:
         spans, originals, needed = pin(sentences, spans, batch.constraints.fixed[owners])
@@ -128,6 +132,7 @@ def _flatten(
     chosen: NDArray[np.int64],
     chains: NDArray[np.int64],
     encloses: NDArray[np.bool_],
+    apposing: int,
     edges: NDArray[np.int64],
     spans: NDArray[np.int32],
     sources: NDArray[np.int64],
@@ -136,7 +141,8 @@ def _flatten(
     """Fill the last three arrays from their ends, children before parents. Returns the first row."""
     # How far the phrases so far reach into the gap before word i: those that start there begin at token
     # starts[i], and those that end there stop at ends[i]. A parent reaches as far, and no phrase further.
-    starts, ends = edges[0], edges[1]
+    # tails[j] is where the latest node that ends at word j begins, or 0 if it is no phrase.
+    starts, ends, tails = edges[0], edges[1], edges[2]
     row, cell = len(spans), len(chosen)
     for t in range(len(first_token) - 2, -1, -1):
         words = all_words[first_word[t] : first_word[t + 1]]
@@ -146,7 +152,7 @@ def _flatten(
         ends[0], starts[n] = 0, tokens
         for i in range(n):
             word = words[i]
-            starts[i], ends[i + 1] = word, word + 1
+            starts[i], ends[i + 1], tails[i + 1] = word, word + 1, 0
             if word > ends[i] and roles[word - 1] == SIGN and partners[word - 1] == word:
                 starts[i] -= 1
             if word + 1 < tokens and roles[word + 1] == SIGN and partners[word + 1] == word:
@@ -155,12 +161,16 @@ def _flatten(
         for _ in range(2 * n - 1):
             cell -= 1
             i, j = cells[1, cell], cells[2, cell]
+            tail, tails[j] = tails[j], i if chosen[cell] else 0
+            aside = tail > 0 and COMMA in roles[words[tail - 1] : starts[tail]]
             for label in chains[chosen[cell]]:
                 if label == _NONE:
                     break
                 starts[i], ends[j] = _reach(
                     roles, partners, ends[i], starts[i], ends[j], starts[j], encloses[label]
                 )
+                if aside and label == apposing and ends[j] < starts[j] and roles[ends[j]] == COMMA:
+                    ends[j], aside = ends[j] + 1, False
                 row -= 1
                 spans[row, TREE], spans[row, START], spans[row, END] = t, starts[i], ends[j]
                 spans[row, LABEL], sources[row] = label, cell
