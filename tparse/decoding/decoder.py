@@ -1,6 +1,7 @@
 """From a batch of charts to each sentence's tree and alternatives."""
 
 from collections.abc import Sequence
+from copy import copy
 
 import numpy as np
 
@@ -60,4 +61,6 @@ def _alternatives(batch: Batch, b: int, found: np.ndarray, probabilities: np.nda
             sums[line] = sums.get(line, 0) + share
     first, *others = sums
     ranked = [first, *sorted(others, key=sums.__getitem__, reverse=True)][: batch.options.k_best]
+    for line in ranked:
+        trees[line].rows = copy(trees[line].rows)  # or it would keep the table of all that were tried
     return [Alternative(trees[line], float(f"{min(sums[line], sums[first]):.7g}")) for line in ranked]

@@ -96,6 +96,12 @@ class _Rows:
     first: int
     last: int
 
+    def __copy__(self) -> "_Rows":
+        """The same rows, with no hold on the rest of the table."""
+        own = slice(self.first, self.last)
+        confidences = None if self.confidences is None else self.confidences[own].copy()
+        return _Rows(self.spans[own].copy(), confidences, self.names, 0, self.last - self.first)
+
     def __iter__(self) -> Iterator[tuple[Any, ...]]:
         own = slice(self.first, self.last)
         _, starts, ends, labels = self.spans[own].T.tolist()
