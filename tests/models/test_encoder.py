@@ -53,8 +53,9 @@ def test_the_encoder_agrees_with_the_librarys_own_pass(tmp_path, family):
     encoder = Encoder(saved(tmp_path, family)).eval()
     rows = [encoder.pieces.encode(text) for text in (WRITTEN, " the dog")]
     ids, places = torch.from_numpy(encoder.pieces.padded(rows)), torch.tensor([[5, 0], [1, 3]])
-    whole = encoder.model(ids, attention_mask=ids != encoder.pieces.pad).last_hidden_state
-    assert len(encoder(ids)) == 3 and torch.allclose(encoder(ids)[-1], whole, atol=1e-5)
+    real = ids != encoder.pieces.pad
+    whole = encoder.model(ids, attention_mask=real).last_hidden_state
+    assert len(encoder(ids)) == 3 and torch.allclose(encoder(ids)[-1][real], whole[real], atol=1e-5)
     assert torch.allclose(encoder.at(ids, places), whole[torch.tensor([[0], [1]]), places], atol=1e-5)
 
 

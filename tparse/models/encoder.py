@@ -112,21 +112,24 @@ class Encoder(nn.Module):
     def forward(self, ids: Tensor, places: Tensor | None = None) -> tuple[Tensor, ...]:
         """The embeddings and then each layer's output, all (rows, pieces, width).
 
-        With `places`, the last has only those of each row: past its attention, no other is computed.
+        Past a layer's attention, padding is not computed and stays zero. With `places`, the same goes in the
+        last layer for all but those of each row.
         """
         model: Any = self.model
         states = [model.embeddings(input_ids=ids)]
         padding = (ids == self.pieces.pad)[:, None, None].to(states[0].dtype) * -1e4
-        for layer in model.encoder.layer:
+        wanted = ids != self.pieces.pad
+        needed = [wanted.nonzero(as_tuple=True)] * len(model.encoder.layer)
+        if places is not None:
+            needed[-1] = torch.zeros_like(wanted).scatter(1, places, True).nonzero(as_tuple=True)
+        for layer, cells in zip(model.encoder.layer, needed, strict=True):
             given = states[-1]
             attended = layer.attention.self(given, attention_mask=padding)[0]
-            if places is not None and layer is model.encoder.layer[-1]:
-                rows = torch.arange(len(places), device=places.device)[:, None]
-                attended, given = attended[rows, places], given[rows, places]
-            mixed = layer.attention.output(attended, given)
-            states.append(layer.output(layer.intermediate(mixed), mixed))
+            mixed = layer.attention.output(attended[cells], given[cells])
+            output = layer.output(layer.intermediate(mixed), mixed)
+            states.append(output.new_zeros(given.shape).index_put_(cells, output))
         return tuple(states)
 
     def at(self, ids: Tensor, places: Tensor) -> Tensor:
         """The last layer's output at a few places of each row."""
-        return self(ids, places)[-1]
+        return self(ids, places)[-1][torch.arange(len(ids), device=ids.device)[:, None], places]

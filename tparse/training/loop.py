@@ -19,6 +19,7 @@ from tparse.progress import progress
 Batch = TypeVar("Batch", bound=Sequence[Any])
 
 CHECKPOINT_SECONDS = 30
+"""For each 20 million weights that are trained, as a large checkpoint takes seconds to write."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ def fit(
     )
     done = _resume(checkpoint, parameters, optimizer) if checkpoint and checkpoint.exists() else 0
     saved = time.monotonic()
+    interval = CHECKPOINT_SECONDS * max(1, sum(each.numel() for each in parameters.values()) / 20e6)
 
     def gradients(part: Any) -> tuple[Tensor | None, ...]:
         with autocast(device):
@@ -91,7 +93,7 @@ def fit(
             if after_epoch and (step + 1) % len(batches) == 0:
                 model.eval()
                 after_epoch((step + 1) // len(batches))
-            if checkpoint and time.monotonic() - saved >= CHECKPOINT_SECONDS:
+            if checkpoint and time.monotonic() - saved >= interval:
                 _save(checkpoint, step + 1, parameters, optimizer)
                 saved = time.monotonic()
     if checkpoint:
