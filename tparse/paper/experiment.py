@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from tparse.disk import write_file
-from tparse.models.encoder import Base
 from tparse.models.folder import ModelFolder
 from tparse.models.hardware import pick_device
 from tparse.models.judges.rewriting import PaperJudge, PaperScorer
@@ -19,7 +18,7 @@ from tparse.pairwise import Pair, combine, probe_logits
 from tparse.pairwise.combiners import Logits, Wins
 from tparse.pairwise.pairs import dump_pairs
 from tparse.pairwise.verdicts import token_spans
-from tparse.paper.schemes import COLA, Recipe, train_paper
+from tparse.paper.schemes import COLA, WHOLE, Recipe, train_paper
 from tparse.probes import Probe, load_probes
 from tparse.text import Sentence
 from tparse.training.keys import key_of
@@ -44,7 +43,7 @@ class Preset:
 
 
 _AS_PUBLISHED = Recipe(
-    Base(layers=12, frozen=0, rank=0, dropout=0.1),
+    WHOLE,
     Schedule(epochs=10, rate=1e-5, batch_tokens=512, warmup=0.06, decay=0.1),
     sentences=10**9,
     each=10**9,

@@ -42,7 +42,9 @@ class Recipe:
     """Focused: the most times that a rarer pro-form's examples are used in an epoch."""
 
 
-COLA = Recipe(schedule=Schedule(epochs=4, rate=5e-4, batch_tokens=1024))
+WHOLE = Base(layers=12, frozen=0, rank=0, dropout=0.1)
+"""All of roberta-base, fine-tuned."""
+COLA = Recipe(WHOLE, Schedule(epochs=2, rate=3e-5, batch_tokens=512, warmup=0.06, decay=0.1))
 
 
 def train_paper(
