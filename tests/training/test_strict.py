@@ -21,7 +21,7 @@ from tparse.training.workspace import Workspace
 BASE = Base(layers=1, frozen=1)
 QUICK = Schedule(epochs=4, rate=2e-3, batch_tokens=200)
 TINY = StrictRecipe(
-    BASE, 1, each=40, judging=QUICK, rounds=((20, 3, 8), (20, 3, 12)), unrefined=1, learning=QUICK, charted=80
+    BASE, 1, each=40, judging=QUICK, rounds=((20, 3, 8), (20, 3, 12)), refinings=1, learning=QUICK, charted=80
 )
 UNSEEN = "The young baker will sell the red lamp at noon."
 

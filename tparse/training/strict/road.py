@@ -41,12 +41,12 @@ class StrictRecipe:
     """The most sentences in which the probes' occurrences are sought."""
     each: int = 600
     judging: Schedule = Schedule(epochs=3, batch_tokens=1600, decay=0.1)
-    rounds: tuple[tuple[int, int, int], ...] = ((300, 6, 14), (450, 15, 30), (250, 22, 40), *[(0, 0, 0)] * 2)
+    rounds: tuple[tuple[int, int, int], ...] = ((300, 6, 14), (450, 15, 30), (250, 22, 40))
     """How many new sentences each round judges, and their fewest and most words."""
-    unrefined: int = 3
-    """How many rounds come before the judges are first refined."""
     plausible: float = 0.025
     """After the first round, only spans with a greater marginal are judged."""
+    refinings: int = 2
+    """How many times the judges then learn from the network's confident spans, and teach it again."""
     refining: Schedule = Schedule(epochs=2, rate=5e-4, batch_tokens=1600, decay=0.1)
     learning: Schedule = Schedule(epochs=5, rate=3e-3, batch_tokens=700, warmup=0.1, decay=0.3)
     charted: int = 4_000
@@ -91,7 +91,7 @@ def train_strict(
 ) -> None:
     """Write the model that ships as "strict", from shuffled sentences.
 
-    Their order alone settles the judges and the unrefined rounds, so that runs with other seeds share the
+    Their order alone settles the judges and the rounds, so that runs with other seeds share the
     readings, which are most of the cost.
     """
     recipe = recipe or StrictRecipe()
@@ -129,11 +129,12 @@ def _teach(
         raise TparseError("the text has no sentence of a length that the judges are asked about")
     torch.manual_seed(0)
     pupil, docket = Pupil(LargeNetwork(recipe.base, recipe.members), pick_device(work.device)), Docket()
+
+    def learn(logits: NDArray[np.float32], own_seed: int) -> None:
+        charts = docket.charts(panel.scores(docket.items, logits), _RULED_OUT)
+        pupil.learn(docket.sentences, charts, replace(recipe.learning, seed=own_seed))
+
     for number, wanted in enumerate(recipe.rounds):
-        own_seed = hash((seed if number >= recipe.unrefined else 0, number))
-        if docket.items and number >= recipe.unrefined:
-            beliefs = docket.values(list(map(marginals_of, pupil.charts(docket.sentences))))
-            panel.refine(docket.items, beliefs, replace(recipe.refining, seed=own_seed))
         floor, judged = recipe.plausible if docket.items else 0.0, set(map(id, docket.sentences))
         new = _some([sentence for sentence in sentences if id(sentence) not in judged], *wanted)
         for sentence, chart in zip(new, pupil.charts(new), strict=True):
@@ -141,9 +142,12 @@ def _teach(
             cells[0, -1] = False  # every tree has the whole sentence
             docket.add(sentence, cells)
         if docket.items:
-            scores = panel.scores(docket.items, panel.logits(docket.items))
-            charts = docket.charts(scores, _RULED_OUT)
-            pupil.learn(docket.sentences, charts, replace(recipe.learning, seed=own_seed))
+            learn(logits := panel.logits(docket.items), hash((0, number)))
+    for number in range(recipe.refinings if docket.items else 0):
+        own_seed = hash((seed, len(recipe.rounds) + number))
+        beliefs = docket.values(list(map(marginals_of, pupil.charts(docket.sentences))))
+        panel.refine(docket.items, beliefs, replace(recipe.refining, seed=own_seed))
+        learn(logits, own_seed)
 
     more = sentences[-recipe.charted :]
     charts = [chart * np.float32(recipe.sharpening) for chart in pupil.charts(more)]
