@@ -25,6 +25,7 @@ from tparse.training.student.distillation import distil
 from tparse.training.student.export import export
 from tparse.training.student.slimming import SOURCE, slimmed
 from tparse.training.teachers.anchoring import anchor, learn_names
+from tparse.training.teachers.favouring import favouring_phrases
 from tparse.training.teachers.features import Features
 from tparse.training.teachers.lessons import Lesson, ModelTeacher, taught_by
 from tparse.training.teachers.passives import train_attachment_judge
@@ -73,6 +74,8 @@ class SmallRecipe:
     sentences: int = 68_000
     own_weight: float = 0.0
     """How much the starting model's own charts count, beside the teacher's."""
+    favour: float = 1.0
+    """What a phrase gains over a bracket that is none, if the teacher draws Penn-style trees."""
     run_ons: float = 0.06
     """How many are added by joining two, for each of the sentences."""
     rewrites: float = 0.05
@@ -142,10 +145,13 @@ def train_parser(
     recipe: SmallRecipe,
     work: Workspace,
 ) -> None:
-    """The teacher is a large model that learns from the judges alone or, with none given, the shipped one."""
+    """The teacher is a large model that learns from the judges alone or, with none given, the shipped one.
+
+    The recipe's calibration fits only the students of the shipped one. The others give their raw marginals.
+    """
     teacher = "large"
     if judges:
-        teacher = str(work.folder / "teacher")
+        teacher, recipe = str(work.folder / "teacher"), replace(recipe, calibration=(1.0, 0.0))
         teacher_from_judges(sentences, judges, Path(teacher), work.within("judged"), recipe.schedule.seed)
     train_small(sentences, teacher, start, output, recipe, work)
 
@@ -164,10 +170,12 @@ def train_small(
     """
     sentences, source = sentences[: recipe.sentences], ModelFolder.open(teacher)
     taught = taught_by(ModelTeacher(teacher, work.within("lessons")), sentences)
+    if (names := _names(source)).tags:
+        taught = [(pair[0], favouring_phrases(*pair, names, recipe.favour)) for pair in taught]
     if start and recipe.own_weight:
         own = ModelTeacher(start, work.within("own"))(sentences)
         adapted = ModelFolder.open(start)
-        alike = _names(adapted) == _names(source)
+        alike = _names(adapted) == names
         source = adapted
         taught = [
             (

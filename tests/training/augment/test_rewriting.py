@@ -11,7 +11,7 @@ from tparse.training.teachers.lessons import Lesson
 
 NAMES = Names(
     ["", "NP", "VP", "S", "S VP", "SQ", "SBARQ", "SINV", "WHADVP", "WHNP", "SQ VP"],
-    ["DT", "NN", "NNP", "PRP", "MD", "VB", "VBD", "VBZ", "WRB", "WP"],
+    ["DT", "NN", "NNP", "PRP", "MD", "VB", "VBD", "VBZ", "WRB", "WP", "CC"],
 )
 TREES = [
     "(S (NP (DT The) (NN cook)) (VP (MD will) (VP (VB taste) (NP (PRP it)))))",
@@ -49,6 +49,8 @@ def test_questions_commands_and_quotations_have_the_trees_that_the_tests_predict
         "(S (VP (VB Taste) (NP (PRP it))))",
         f"(SBARQ (WHNP (WP Who)) (SQ (VP (MD will) {taste})))",
         "(NP (DT The) (NN cook))",
+        f"(S (CC But) {cook} (VP (MD will) {taste}))",
+        "(S (CC And) (NP (NNP Ana) (NNP Ruiz)) (VP (VBD sang)))",
         f"(S (NP (DT The) (NN cook)) (VP (MD will) (VP (VB taste) {cook})))",
         f"(SINV {TREES[0]} (VP (VBD said)) (NP (NNP Ana) (NNP Ruiz)))",
     }

@@ -1,7 +1,7 @@
 """Questions, commands and fragments, made by constituency tests from sentences whose trees are taught.
 
 A sentence with a pro-form keeps its shape when a phrase takes the pro-form's place; a subject trades places
-with an auxiliary; and a phrase can stand alone.
+with an auxiliary; a phrase can stand alone; and a sentence keeps its shape after a conjunction.
 """
 
 import random
@@ -79,7 +79,8 @@ def rewrites(taught: Sequence[Taught], count: int, names: Names, rng: random.Ran
     alone = [_alone(rng.choice(stock[label]), label, names, rng) for label in labels if stock[label]]
     said = [clause for clause in rng.sample(clauses, min(count // 3, len(clauses))) if clause.stop == ["."]]
     quoted = [_quoted(clause, rng.choice(stock[_SPEAKER]), names, rng) for clause in said if stock[_SPEAKER]]
-    return list(filter(fits, [*questions, *filled, *alone, *quoted]))
+    continued = (_continued(*pair, names, rng) for pair in rng.sample(taught, min(count, len(taught))))
+    return list(filter(fits, [*questions, *filled, *alone, *quoted, *filter(None, continued)]))
 
 
 def _clauses(taught: Sequence[Taught], names: Names) -> Iterator[_Clause]:
@@ -92,10 +93,13 @@ def _clauses(taught: Sequence[Taught], names: Names) -> Iterator[_Clause]:
                 *((k, k + 1) for k in range(n)),
             ]
             phrases = {span: names.labels[lesson.labels[span]] for span in spans if lesson.labels[span]}
-            forms = sentence.forms[:n]
-            if tags[0] not in _TABLE["name_tags"].split() and forms[0] != "I":
-                forms[0] = forms[0].lower()
-            yield _Clause(forms, sentence.forms[n:], lesson, tags, phrases)
+            yield _Clause(_embedded(sentence.forms[:n], tags[0]), sentence.forms[n:], lesson, tags, phrases)
+
+
+def _embedded(forms: list[str], first_tag: str) -> list[str]:
+    """As written in the middle of a sentence."""
+    keeps_capital = first_tag in _TABLE["name_tags"].split() or forms[0] == "I"
+    return forms if keeps_capital else [forms[0].lower(), *forms[1:]]
 
 
 def _written(forms: Sequence[str], lesson: Lesson) -> Taught:
@@ -175,6 +179,17 @@ def _quoted(clause: _Clause, speaker: _Phrase, names: Names, rng: random.Random)
     forms = ["``", *words, "''"] if rng.random() < 0.8 else words
     forms += [verb, *speaker[0]] if inverted else [*speaker[0], verb]
     return _written([*forms, "."], expanded(expanded(frame, other, speaker[1]), 0, clause.lesson))
+
+
+def _continued(sentence: Sentence, lesson: Lesson, names: Names, rng: random.Random) -> Taught | None:
+    """As in: But it rains. Without these, networks draw the conjunction into the subject."""
+    tag = names.tags[lesson.labels[0, 0]]
+    if sentence.words[0] or tag == "CC" or names.labels[lesson.labels[0, -1]] != "S":
+        return None
+    frame, inner = Lesson.of_spans(2, [], 0), Lesson(lesson.scores, lesson.labels.copy())
+    frame.labels[0, 0], frame.labels[0, 2], inner.labels[0, -1] = names.tag("CC"), names.label("S"), 0
+    forms = [rng.choice(_TABLE["conjunctions"].split()), *_embedded(sentence.forms, tag)]
+    return _written(forms, expanded(frame, 1, inner))
 
 
 def _alone(phrase: _Phrase, label: str, names: Names, rng: random.Random) -> Taught:

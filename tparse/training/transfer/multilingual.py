@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,8 +16,10 @@ from tparse.models.large.committee import LargeNetwork
 from tparse.models.naming import Naming
 from tparse.scoring import LABELS
 from tparse.text import Sentence
+from tparse.training.augment.splicing import Names
 from tparse.training.loop import Schedule
 from tparse.training.student.distillation import distil
+from tparse.training.teachers.favouring import favouring_phrases
 from tparse.training.teachers.features import Features
 from tparse.training.teachers.lessons import Lesson, ModelTeacher
 from tparse.training.transfer.heads import Heads
@@ -32,6 +35,8 @@ class MultilingualRecipe:
 
     base: Base = replace(XLM_ROBERTA, frozen=8)
     sentences: int = 16_000
+    favour: float = 1.5
+    """What a phrase gains over a bracket that is none."""
     dropout: float = 0.3
     schedule: Schedule = Schedule(epochs=3, rate=2e-3, batch_tokens=1000, decay=0.1)
     calibration: tuple[float, float] = (0.93, 0.92)
@@ -50,10 +55,11 @@ def train_multilingual(
     sentences, folder = sentences[: recipe.sentences], ModelFolder.open(teacher)
     naming = Naming.of(folder)
     coarse = np.array(list(map(NAMES.index, naming.inventory.coarse if naming else folder.labels)), np.uint8)
-    lessons = [
-        Lesson(scores, coarse[np.triu(labels, 1)])  # the diagonal holds tags
-        for scores, labels in ModelTeacher(teacher, work.within("lessons"))(sentences)
-    ]
+    lessons = ModelTeacher(teacher, work.within("lessons"))(sentences)
+    if naming:
+        favoured = partial(favouring_phrases, names=Names.of(naming), bonus=recipe.favour)
+        lessons = list(map(favoured, sentences, lessons))
+    lessons = [Lesson(scores, coarse[np.triu(labels, 1)]) for scores, labels in lessons]  # with no tags
     torch.manual_seed(seed)
     network = LargeNetwork(recipe.base, 1, None, NAMES, recipe.dropout)
     network.ready(pick_device(work.device))
