@@ -12,7 +12,7 @@ from tparse.cli.options import add_device_option
 from tparse.errors import TparseError
 from tparse.models.folder import SHIPPED
 from tparse.models.hardware import pick_device
-from tparse.paper import schemes
+from tparse.paper.averaging import AveragingRecipe, train_averaged
 from tparse.probes import load_probes
 from tparse.text import Sentence, read
 from tparse.training.augment.informal import informal_sentences
@@ -85,8 +85,8 @@ def rebuild(name: str, sentences: list[Sentence], output: Path, work: Workspace,
         work = work.step(name, sentences, recipes[name], probes)
         train_judges(well_formed(sentences), probes, target, device, work.folder, recipes[name])
     else:
-        checkpoint = work.step(name, sentences, seed, schemes.Recipe()).folder / "judge.safetensors"
-        schemes.train_shipped(sentences, target, device, seed, checkpoint)
+        recipe = AveragingRecipe()
+        train_averaged(sentences, target, recipe, work.step(name, sentences, seed, recipe), seed)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

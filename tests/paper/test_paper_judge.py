@@ -16,11 +16,13 @@ from tparse.models.encoder import Base
 from tparse.models.judges.rewriting import CONTEXT, PaperJudge
 from tparse.pairwise import Pair
 from tparse.paper import rewrites
+from tparse.paper.averaging import AveragingRecipe, train_averaged
 from tparse.paper.experiment import greedy_accuracy
 from tparse.paper.schemes import Recipe, train_paper
 from tparse.probes import Probe, load_probes
 from tparse.text import Sentence
 from tparse.training.loop import Schedule
+from tparse.training.workspace import Workspace
 
 BASE = Base(layers=1, frozen=0)
 GREEDY = load_probes("greedy")
@@ -116,6 +118,20 @@ def test_the_trained_judge_prefers_a_phrase_in_a_new_sentence(scorer):
     new = sentence("The farmer sold the green cart today .")
     phrase, *others = scorer.logits([(new, 3, 6), (new, 1, 4), (new, 2, 5), (new, 4, 7)]).max(1)
     assert phrase > max(others)
+
+
+def test_the_averaged_judge_lies_between_copies_that_went_on_from_one(tmp_path):
+    first, then = (Recipe(BASE, Schedule(epochs=1, rate=rate, batch_tokens=256)) for rate in (4e-3, 2e-4))
+    train_averaged(TEXT, tmp_path / "mean", AveragingRecipe(first, then), Workspace(tmp_path, "cpu"))
+    items = [(TEXT[2], i, j) for i, j in [(0, 2), (1, 3), (2, 5), (3, 6)]]
+    start, one, other, mean = (
+        load_scorer(tmp_path / name, "cpu").logits(items)
+        for name in ("judge-0", "judge-1", "judge-2", "mean")
+    )
+    assert np.corrcoef(start.ravel(), one.ravel())[0, 1] > 0.9 and not np.array_equal(one, other)
+    assert mean == pytest.approx((one + other) / 2, abs=0.05)
+    steps = json.loads((tmp_path / "mean" / "manifest.json").read_text())["steps"]
+    assert [step["step"] for step in steps] == ["focused judge"] * 3 + ["averaging"]
 
 
 def test_of_equally_good_epochs_the_first_is_kept(tmp_path):

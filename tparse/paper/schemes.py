@@ -20,7 +20,6 @@ from tparse.paper.rewrites import Rewrite
 from tparse.probes import Probe, load_probes
 from tparse.probes.files import to_table
 from tparse.text import Sentence
-from tparse.training.corpus import well_formed
 from tparse.training.judges.trainer import train_judge
 from tparse.training.keys import key_of
 from tparse.training.loop import Schedule
@@ -30,7 +29,7 @@ SCHEMES = ("focused", "non-focused", "cola")
 
 @dataclass(frozen=True)
 class Recipe:
-    """A budget. The default one suits a CPU, and made the shipped judge."""
+    """A budget. The default one suits a CPU."""
 
     base: Base = field(default_factory=Base)
     schedule: Schedule = field(default_factory=lambda: Schedule(rate=1e-3, batch_tokens=1024))
@@ -57,10 +56,12 @@ def train_paper(
     checkpoint: Path | None = None,
     recipe: Recipe | None = None,
     dev: Callable[[PaperJudge], float] | None = None,
+    start: Path | None = None,
 ) -> None:
     """Write a model folder. The source is CoLA's file for the scheme "cola", or else shuffled sentences.
 
-    With `dev`, the epoch to which it gives the best accuracy is kept; otherwise the last.
+    With `dev`, the epoch to which it gives the best accuracy is kept; otherwise the last. With `start`,
+    training goes on from that judge, which has the recipe's base.
     """
     if scheme not in SCHEMES or isinstance(source, Path) != (scheme == "cola"):
         raise TparseError(
@@ -85,18 +86,7 @@ def train_paper(
         )
         notes["occurrences"] = {probe.name: len(each) for probe, each in zip(probes, found, strict=True)}
         examples = rewrites.focused(sentences, found, recipe.each, recipe.repeats, random.Random(seed))
-    train_on(examples, scheme, recipe, output, device, notes, checkpoint, dev)
-
-
-def train_shipped(
-    sentences: Sequence[Sentence],
-    output: Path,
-    device: torch.device,
-    seed: int = 0,
-    checkpoint: Path | None = None,
-) -> None:
-    """The model that ships as "paper": focused, on the full set."""
-    train_paper(well_formed(sentences), "focused", load_probes("full"), output, device, seed, checkpoint)
+    train_on(examples, scheme, recipe, output, device, notes, checkpoint, dev, start)
 
 
 def train_on(
@@ -108,17 +98,20 @@ def train_on(
     notes: dict[str, Any],
     checkpoint: Path | None = None,
     dev: Callable[[PaperJudge], float] | None = None,
+    start: Path | None = None,
 ) -> None:
     """Train on ready examples by binary cross-entropy. The notes go into the manifest."""
     schedule = recipe.schedule
     torch.manual_seed(schedule.seed)
     judge = PaperJudge(recipe.base, marked=scheme == "focused").to(device)
+    if start:
+        tensors.restore(judge, ModelFolder.open(start).read(WEIGHTS))
     settings = {
         "scheme": scheme,
         "calibration": [1.0, 0.0],
         **asdict(recipe),
         "examples": len(examples),
-        "steps": steps_after((), f"{scheme} judge", recipe=asdict(recipe), examples=key_of(examples)),
+        "steps": steps_after([start], f"{scheme} judge", recipe=asdict(recipe), examples=key_of(examples)),
         **notes,
     }
     resumed = checkpoint and checkpoint.exists() and (output / MANIFEST).exists()
