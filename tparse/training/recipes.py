@@ -64,8 +64,8 @@ class LargeRecipe:
     rewrites: float = 0.02
     weights: Weights = field(default_factory=Weights)
     schedule: Schedule = Schedule(epochs=2, rate=2e-3, batch_tokens=1000, warmup=0.05, decay=0.1)
-    calibration: tuple[float, float] = (0.54, 0.39)
-    penn_calibration: tuple[float, float] = (0.66, -0.33)
+    calibration: tuple[float, float] = (0.67, 0.33)
+    penn_calibration: tuple[float, float] = (0.76, -0.32)
 
 
 @dataclass(frozen=True)
@@ -82,8 +82,8 @@ class SmallRecipe:
     """How many of each kind are added by constituency tests, for each of the sentences."""
     schedule: Schedule = Schedule(epochs=7, rate=6e-4, batch_tokens=1000)
     loss: str = "crf"
-    calibration: tuple[float, float] = (0.95, 0.61)
-    penn_calibration: tuple[float, float] = (0.5, 0.26)
+    calibration: tuple[float, float] = (0.89, 0.63)
+    penn_calibration: tuple[float, float] = (0.54, 0.09)
 
 
 ADAPTATION = SmallRecipe(

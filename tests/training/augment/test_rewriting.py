@@ -10,8 +10,8 @@ from tparse.training.augment.splicing import Names
 from tparse.training.teachers.lessons import Lesson
 
 NAMES = Names(
-    ["", "NP", "VP", "S", "S VP", "SQ", "SBARQ", "SINV", "WHADVP", "WHNP", "SQ VP"],
-    ["DT", "NN", "NNP", "PRP", "MD", "VB", "VBD", "VBZ", "WRB", "WP", "CC"],
+    ["", "NP", "VP", "S", "S VP", "SQ", "SBARQ", "SINV", "WHADVP", "WHNP", "SQ VP", "ADJP"],
+    ["DT", "NN", "NNP", "PRP", "MD", "VB", "VBD", "VBZ", "WRB", "WP", "CC", "JJ"],
 )
 TREES = [
     "(S (NP (DT The) (NN cook)) (VP (MD will) (VP (VB taste) (NP (PRP it)))))",
@@ -55,3 +55,12 @@ def test_questions_commands_and_quotations_have_the_trees_that_the_tests_predict
         f"(SINV {TREES[0]} (VP (VBD said)) (NP (NNP Ana) (NNP Ruiz)))",
     }
     assert list(map(written, *zip(*examples, strict=True))) == TREES
+
+
+def test_two_adjectives_stand_where_one_did():
+    frame = "(S (NP (DT A) {} (NN cook)) (VP (VBD sang)))".format
+    examples = [taught(frame(f"(JJ {word})")) for word in ("tall", "shy")]
+    made = {
+        written(*each) for seed in range(30) for each in rewrites(examples, 4, NAMES, random.Random(seed))
+    }
+    assert frame("(ADJP (JJ tall) (CC and) (JJ shy))") in made

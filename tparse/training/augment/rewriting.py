@@ -1,7 +1,8 @@
 """Questions, commands and fragments, made by constituency tests from sentences whose trees are taught.
 
 A sentence with a pro-form keeps its shape when a phrase takes the pro-form's place; a subject trades places
-with an auxiliary; a phrase can stand alone; and a sentence keeps its shape after a conjunction.
+with an auxiliary; a phrase can stand alone; a sentence keeps its shape after a conjunction; and two like
+words, conjoined, stand where one did.
 """
 
 import random
@@ -48,7 +49,7 @@ _Phrase = tuple[list[str], Lesson]
 
 
 def rewrites(taught: Sequence[Taught], count: int, names: Names, rng: random.Random) -> list[Taught]:
-    """Up to `count` of each kind, fewer of quotations, and no more than the sentences can supply."""
+    """About `count` of each kind, fewer of quotations, and no more than the sentences can supply."""
     clauses = list(_clauses(taught, names))
     stock: dict[str | None, list[_Phrase]] = defaultdict(list)
     for clause in clauses:
@@ -80,7 +81,8 @@ def rewrites(taught: Sequence[Taught], count: int, names: Names, rng: random.Ran
     said = [clause for clause in rng.sample(clauses, min(count // 3, len(clauses))) if clause.stop == ["."]]
     quoted = [_quoted(clause, rng.choice(stock[_SPEAKER]), names, rng) for clause in said if stock[_SPEAKER]]
     continued = (_continued(*pair, names, rng) for pair in rng.sample(taught, min(count, len(taught))))
-    return list(filter(fits, [*questions, *filled, *alone, *quoted, *filter(None, continued)]))
+    made = [*questions, *filled, *alone, *quoted, *filter(None, continued)]
+    return list(filter(fits, made + _coordinated(clauses, count, names, rng)))
 
 
 def _clauses(taught: Sequence[Taught], names: Names) -> Iterator[_Clause]:
@@ -190,6 +192,28 @@ def _continued(sentence: Sentence, lesson: Lesson, names: Names, rng: random.Ran
     frame.labels[0, 0], frame.labels[0, 2], inner.labels[0, -1] = names.tag("CC"), names.label("S"), 0
     forms = [rng.choice(_TABLE["conjunctions"].split()), *_embedded(sentence.forms, tag)]
     return _written(forms, expanded(frame, 1, inner))
+
+
+def _coordinated(clauses: Sequence[_Clause], count: int, names: Names, rng: random.Random) -> list[Taught]:
+    """As in: a [small but growing] role, and: in [three or four] years."""
+    made = []
+    for tag, kind in _TABLE["conjoined"].items():
+        sites = [
+            (clause, k)
+            for clause in clauses
+            for k in range(1, len(clause.forms) - 1)
+            if clause.tags[k] == tag and clause.forms[k].islower() and (k, k + 1) not in clause.phrases
+            if clause.tags[k - 1] in kind["after"].split() and clause.tags[k + 1] in kind["before"].split()
+        ]
+        inner = Lesson.of_spans(3, [], 0)
+        inner.labels[range(3), range(3)] = list(map(names.tag, (tag, "CC", tag)))
+        inner.scores[0, 2], inner.labels[0, 3] = -np.inf, names.label(kind["label"])
+        for clause, k in rng.sample(sites, min(len(sites), round(count * kind["share"]))):
+            other, at = rng.choice(sites)
+            words = [clause.forms[k], rng.choice(kind["links"].split()), other.forms[at]]
+            forms = [*clause.forms[:k], *words, *clause.forms[k + 1 :], *clause.stop]
+            made.append(_written(forms, expanded(clause.lesson, k, inner)))
+    return made
 
 
 def _alone(phrase: _Phrase, label: str, names: Names, rng: random.Random) -> Taught:

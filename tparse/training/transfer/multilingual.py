@@ -31,15 +31,15 @@ NAMES = (*LABELS, "X")
 
 @dataclass(frozen=True)
 class MultilingualRecipe:
-    """The Indonesian and Icelandic dev trees chose the layers, the dropout and the calibration."""
+    """The Indonesian and Icelandic dev trees chose these settings."""
 
     base: Base = replace(XLM_ROBERTA, frozen=8)
-    sentences: int = 16_000
-    favour: float = 1.5
+    sentences: int = 18_000
+    favour: float = 2.5
     """What a phrase gains over a bracket that is none."""
-    dropout: float = 0.3
-    schedule: Schedule = Schedule(epochs=3, rate=2e-3, batch_tokens=1000, decay=0.1)
-    calibration: tuple[float, float] = (0.93, 0.92)
+    dropout: float = 0.1
+    schedule: Schedule = Schedule(rate=2e-3, batch_tokens=1000, decay=1.0)
+    calibration: tuple[float, float] = (0.78, 1.04)
 
 
 def train_multilingual(
