@@ -23,4 +23,4 @@ def favouring_phrases(sentence: Sentence, lesson: Lesson, names: Names, bonus: f
         if sentence.forms[token].lower() in _PREPOSITIONS:
             for i in verbs:
                 favoured[i, j] |= i + 1 < j and names.labels[lesson.labels[i + 1, j]] == "NP"
-    return lesson._replace(scores=lesson.scores + np.float16(bonus) * favoured)
+    return Lesson((lesson.scores + bonus * favoured).astype(np.float16), lesson.labels)
