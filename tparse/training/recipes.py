@@ -15,6 +15,7 @@ from tparse.models.naming import Naming
 from tparse.models.small.network import Size, SmallNetwork
 from tparse.probes import load_probes
 from tparse.text import Sentence
+from tparse.training.augment.favouring import favouring_phrases
 from tparse.training.augment.rewriting import rewrites
 from tparse.training.augment.roughening import roughened, run_ons
 from tparse.training.augment.splicing import Names
@@ -25,7 +26,6 @@ from tparse.training.student.distillation import distil
 from tparse.training.student.export import export
 from tparse.training.student.slimming import SOURCE, slimmed
 from tparse.training.teachers.anchoring import anchor, learn_names
-from tparse.training.teachers.favouring import favouring_phrases
 from tparse.training.teachers.features import Features
 from tparse.training.teachers.lessons import Lesson, ModelTeacher, taught_by
 from tparse.training.teachers.passives import train_attachment_judge

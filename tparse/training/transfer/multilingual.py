@@ -16,10 +16,10 @@ from tparse.models.large.committee import LargeNetwork
 from tparse.models.naming import Naming
 from tparse.scoring import LABELS
 from tparse.text import Sentence
+from tparse.training.augment.favouring import favouring_phrases
 from tparse.training.augment.splicing import Names
 from tparse.training.loop import Schedule
 from tparse.training.student.distillation import distil
-from tparse.training.teachers.favouring import favouring_phrases
 from tparse.training.teachers.features import Features
 from tparse.training.teachers.lessons import Lesson, ModelTeacher
 from tparse.training.transfer.heads import Heads

@@ -1,8 +1,8 @@
 import numpy as np
 
 from tparse.text import Sentence
+from tparse.training.augment.favouring import favouring_phrases
 from tparse.training.augment.splicing import Names
-from tparse.training.teachers.favouring import favouring_phrases
 from tparse.training.teachers.lessons import Lesson
 
 NAMES = Names(["", "NP", "PP", "VP"], ["DT", "NN", "IN", "VB"])
