@@ -93,7 +93,8 @@ def _table(
     most = np.count_nonzero(chosen) * (labels.chains.shape[1] - 1) + len(owners)
     spans, sources, needed = np.empty((most, 4), np.int32), np.empty(most, np.int64), np.zeros(most, np.bool_)
     edges = np.empty((3, len(marks.words) + 1), np.int64)
-    first = _flatten(*marks, cells, chosen, *labels[1:4], edges, spans, sources, needed)
+    naming = labels.chains, labels.encloses, labels.apposing
+    first = _flatten(*marks, cells, chosen, *naming, edges, spans, sources, needed)
     spans, sources, needed = spans[first:], sources[first:], needed[first:]
     if batch.options.fix:
         spans, originals, needed = pin(sentences, spans, batch.constraints.fixed[owners])

@@ -117,8 +117,8 @@ class Encoder(nn.Module):
         """
         model: Any = self.model
         states = [model.embeddings(input_ids=ids)]
-        padding = (ids == self.pieces.pad)[:, None, None].to(states[0].dtype) * -1e4
         wanted = ids != self.pieces.pad
+        padding = (~wanted)[:, None, None].to(states[0].dtype) * -1e4
         needed = [wanted.nonzero(as_tuple=True)] * len(model.encoder.layer)
         if places is not None:
             needed[-1] = torch.zeros_like(wanted).scatter(1, places, True).nonzero(as_tuple=True)

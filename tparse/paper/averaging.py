@@ -14,20 +14,17 @@ import torch
 from tparse.models.folder import ModelFolder, steps_after, write_folder
 from tparse.models.hardware import pick_device
 from tparse.models.judges.rewriting import WEIGHTS
-from tparse.paper.schemes import Recipe, train_paper
+from tparse.paper.schemes import SHORT, Recipe, train_paper
 from tparse.probes import load_probes
 from tparse.text import Sentence
 from tparse.training.corpus import well_formed
-from tparse.training.loop import Schedule
 from tparse.training.workspace import Workspace
-
-_SHORT = Recipe(schedule=Schedule(rate=1e-3, batch_tokens=512), each=750)
 
 
 @dataclass(frozen=True)
 class AveragingRecipe:
     full: Recipe = field(default_factory=Recipe)
-    greedy: Recipe = _SHORT
+    greedy: Recipe = SHORT
     copies: int = 2
     """Each has its own random negatives."""
 

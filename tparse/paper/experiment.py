@@ -18,7 +18,7 @@ from tparse.pairwise import Pair, combine, probe_logits
 from tparse.pairwise.combiners import Logits, Wins
 from tparse.pairwise.pairs import dump_pairs
 from tparse.pairwise.verdicts import token_spans
-from tparse.paper.schemes import COLA, WHOLE, Recipe, train_paper
+from tparse.paper.schemes import COLA, SHORT, WHOLE, Recipe, train_paper
 from tparse.probes import Probe, load_probes
 from tparse.text import Sentence
 from tparse.training.keys import key_of
@@ -49,8 +49,7 @@ _AS_PUBLISHED = Recipe(
     each=10**9,
     repeats=1,
 )
-_ON_TWO_CORES = Recipe(schedule=Schedule(rate=1e-3, batch_tokens=512), sentences=8_000, each=750)
-PRESETS = {"paper": Preset(_AS_PUBLISHED, _AS_PUBLISHED, True), "cpu": Preset(_ON_TWO_CORES, COLA, False)}
+PRESETS = {"paper": Preset(_AS_PUBLISHED, _AS_PUBLISHED, True), "cpu": Preset(SHORT, COLA, False)}
 
 
 @dataclass

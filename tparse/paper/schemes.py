@@ -44,6 +44,8 @@ class Recipe:
 WHOLE = Base(layers=12, frozen=0, rank=0, dropout=0.1)
 """All of roberta-base, fine-tuned."""
 COLA = Recipe(WHOLE, Schedule(epochs=2, rate=3e-5, batch_tokens=512, warmup=0.06, decay=0.1))
+SHORT = Recipe(schedule=Schedule(rate=1e-3, batch_tokens=512), sentences=8_000, each=750)
+"""For when several judges are trained on a CPU."""
 
 
 def train_paper(

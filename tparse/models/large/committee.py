@@ -93,8 +93,11 @@ class LargeNetwork(Network):
         rows = torch.arange(len(ids), device=ids.device)[:, None]
         return (states[rows, firsts] + states[rows, lasts]) / 4
 
+    def agreed(self, features: Tensor, words: Tensor) -> Tensor:
+        """The mean of the members' charts."""
+        return torch.stack([member(features, words) for member in self.members]).mean(0)
+
     def forward(self, *inputs: Tensor, labels: bool = False) -> tuple[Tensor, Tensor | None]:
         *pieces, words = inputs
         features = self.read(*pieces)
-        scores = torch.stack([member(features, words) for member in self.members]).mean(0)
-        return scores, self.namer(features, words) if labels else None
+        return self.agreed(features, words), self.namer(features, words) if labels else None

@@ -43,7 +43,7 @@ class Pupil:
         charts = {}
         for batch, *inputs in self._features.batched(sentences):
             with autocast(self.device):
-                scores = torch.stack([member(*inputs) for member in self.network.members]).mean(0)
+                scores = self.network.agreed(*inputs)
             for sentence, chart in zip(batch, scores.cpu().numpy(), strict=True):
                 size = len(sentence.words) + 1
                 charts[id(sentence)] = chart[:size, :size].copy()

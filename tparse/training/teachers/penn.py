@@ -79,10 +79,10 @@ class GrammarTeacher:
 
     @torch.no_grad()
     def _evidence(self, sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, Evidence]]:
-        weights, members = self.weights, self.features.network.members
+        weights = self.weights
         for batch, tokens, words in self.features.batched(sentences):
             with autocast(self.features.device):
-                scores = torch.stack([member(tokens, words) for member in members]).mean(0)
+                scores = self.features.network.agreed(tokens, words)
                 vectors = tokens[torch.arange(len(words))[:, None], words].float()
                 logits, verdicts = self.tagger(vectors).float().cpu(), self.judge(vectors)[..., 0].float()
             lengths = [len(sentence.words) for sentence in batch]

@@ -102,7 +102,7 @@ def _views(features: Features, sentences: Sequence[Sentence]) -> list[Lesson]:
     network, views = features.network, {}
     for batch, vectors, words in features.batched(sentences):
         with autocast(features.device):
-            scores = torch.stack([member(vectors, words) for member in network.members]).mean(0)
+            scores = network.agreed(vectors, words)
             labels = network.namer(vectors, words).argmax(-1).byte().cpu().numpy()
         lengths = np.array([len(sentence.words) for sentence in batch])
         shares = shared_marginals(scores.cpu().numpy(), lengths).astype(np.float16)
