@@ -19,6 +19,7 @@ from tparse.paper import rewrites
 from tparse.paper.averaging import AveragingRecipe, train_averaged
 from tparse.paper.experiment import greedy_accuracy
 from tparse.paper.schemes import Recipe, train_paper
+from tparse.paper.smoothing import SmoothingRecipe, smooth
 from tparse.probes import Probe, load_probes
 from tparse.text import Sentence
 from tparse.training.loop import Schedule
@@ -122,7 +123,8 @@ def test_the_trained_judge_prefers_a_phrase_in_a_new_sentence(scorer):
 
 def test_the_averaged_judge_lies_between_copies_that_went_on_from_one(tmp_path):
     first, then = (Recipe(BASE, Schedule(epochs=1, rate=rate, batch_tokens=256)) for rate in (4e-3, 2e-4))
-    train_averaged(TEXT, tmp_path / "mean", AveragingRecipe(first, then), Workspace(tmp_path, "cpu"))
+    recipe = AveragingRecipe(first, then, smoothing=SmoothingRecipe(each=2))
+    train_averaged(TEXT, tmp_path / "last", recipe, Workspace(tmp_path, "cpu"))
     items = [(TEXT[2], i, j) for i, j in [(0, 2), (1, 3), (2, 5), (3, 6)]]
     start, one, other, mean = (
         load_scorer(tmp_path / name, "cpu").logits(items)
@@ -130,8 +132,17 @@ def test_the_averaged_judge_lies_between_copies_that_went_on_from_one(tmp_path):
     )
     assert np.corrcoef(start.ravel(), one.ravel())[0, 1] > 0.9 and not np.array_equal(one, other)
     assert mean == pytest.approx((one + other) / 2, abs=0.05)
-    steps = json.loads((tmp_path / "mean" / "manifest.json").read_text())["steps"]
-    assert [step["step"] for step in steps] == ["focused judge"] * 3 + ["averaging"]
+    steps = json.loads((tmp_path / "last" / "manifest.json").read_text())["steps"]
+    assert [step["step"] for step in steps] == ["focused judge"] * 3 + ["averaging", "smoothing"]
+
+
+def test_smoothing_draws_the_pro_forms_together_and_keeps_their_mean(model, tmp_path):
+    recipe = SmoothingRecipe(each=20, kept=0.0, schedule=Schedule(epochs=3, rate=2e-3, batch_tokens=256))
+    smooth(TEXT, model, tmp_path / "smooth", recipe, torch.device("cpu"))
+    items = [(each, i, i + 2) for each in TEXT[:40] for i in range(4)]
+    before, after = (load_scorer(path, "cpu").logits(items, GREEDY) for path in (model, tmp_path / "smooth"))
+    assert after.std(1).mean() < before.std(1).mean() / 2
+    assert np.corrcoef(before.mean(1), after.mean(1))[0, 1] > 0.9
 
 
 def test_of_equally_good_epochs_the_first_is_kept(tmp_path):

@@ -1,11 +1,11 @@
-"""The judge that ships as "paper": trained on the full set, then on the greedy one, and averaged.
+"""The judge that ships as "paper": trained on the full set, then on the greedy one, averaged and smoothed.
 
 Copies that go on from one judge stay near each other, so the mean of their weights judges much as their
 committee would, at the cost of one.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import safetensors.torch
@@ -15,6 +15,7 @@ from tparse.models.folder import ModelFolder, steps_after, write_folder
 from tparse.models.hardware import pick_device
 from tparse.models.judges.rewriting import WEIGHTS
 from tparse.paper.schemes import SHORT, Recipe, train_paper
+from tparse.paper.smoothing import SmoothingRecipe, smooth
 from tparse.probes import load_probes
 from tparse.text import Sentence
 from tparse.training.corpus import well_formed
@@ -27,6 +28,7 @@ class AveragingRecipe:
     greedy: Recipe = SHORT
     copies: int = 2
     """Each has its own random negatives."""
+    smoothing: SmoothingRecipe = SmoothingRecipe()
 
 
 def train_averaged(
@@ -44,7 +46,10 @@ def train_averaged(
         return judge
 
     first = trained(0, "full", recipe.full)
-    average([trained(1 + k, "greedy", recipe.greedy, first) for k in range(recipe.copies)], output)
+    mean = work.folder / "mean"
+    average([trained(1 + k, "greedy", recipe.greedy, first) for k in range(recipe.copies)], mean)
+    smoothing = replace(recipe.smoothing, schedule=replace(recipe.smoothing.schedule, seed=seed))
+    smooth(sentences, mean, output, smoothing, device, work.folder / "smoothed.safetensors")
 
 
 def average(judges: Sequence[Path], output: Path) -> None:

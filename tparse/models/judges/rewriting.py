@@ -42,6 +42,13 @@ class PaperJudge(Judge):
         for marker, brackets in zip(self.markers, _MARKERS.values(), strict=True):
             table[marker] = table[[self.pieces.encode(bracket)[0] for bracket in brackets]].mean(0)
 
+    @classmethod
+    def load(cls, folder: ModelFolder) -> Self:
+        weights = folder.read(WEIGHTS)
+        judge = cls(Base(**folder.manifest["base"]), folder.manifest["scheme"] == "focused")
+        tensors.restore(judge, weights)
+        return judge
+
     def question(self, sentence: Sentence, view: View, start: int, end: int, form: str) -> Question:
         """The sentence with `form` in the place of tokens start to end. It keeps no trace of them."""
         ids, at = view
@@ -99,10 +106,7 @@ class PaperScorer:
     def load(cls, folder: ModelFolder, device: torch.device, probes: Sequence[Probe] | None = None) -> Self:
         probes = probes or from_table(folder.manifest.get("probes", {"extends": "greedy"}))
         check_outside(probes)
-        weights = folder.read(WEIGHTS)
-        judge = PaperJudge(Base(**folder.manifest["base"]), folder.manifest["scheme"] == "focused")
-        tensors.restore(judge, weights)
-        return cls(judge, probes, device, folder)
+        return cls(PaperJudge.load(folder), probes, device, folder)
 
     def logits(self, items: Sequence[Item], probes: Sequence[Probe] | None = None) -> NDArray[np.float32]:
         """(items, probes), for spans of words: above zero, the rewritten sentence looks natural."""
