@@ -4,6 +4,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -18,16 +19,18 @@ from tparse.text import Sentence
 from tparse.training.augment.favouring import favouring_phrases
 from tparse.training.augment.rewriting import rewrites
 from tparse.training.augment.roughening import roughened, run_ons
-from tparse.training.augment.splicing import Names
+from tparse.training.augment.splicing import Names, Taught
 from tparse.training.corpus import well_formed, with_more_speech
 from tparse.training.loop import Schedule
 from tparse.training.strict.road import teacher_from_judges
-from tparse.training.student.distillation import distil
+from tparse.training.student.distillation import batched, distil
 from tparse.training.student.export import export
+from tparse.training.student.narrowing import narrowed
+from tparse.training.student.retabling import Retabling
 from tparse.training.student.slimming import SOURCE, slimmed
 from tparse.training.teachers.anchoring import anchor, learn_names
 from tparse.training.teachers.features import Features
-from tparse.training.teachers.lessons import Lesson, ModelTeacher, taught_by
+from tparse.training.teachers.lessons import SOFTENING, Lesson, ModelTeacher, taught_by
 from tparse.training.teachers.passives import train_attachment_judge
 from tparse.training.teachers.patterns import learn_patterns
 from tparse.training.teachers.penn import GrammarTeacher, Weights
@@ -37,6 +40,7 @@ from tparse.training.workspace import Workspace
 
 _SAMPLES = 400
 """Sentences on which the small network is slimmed, and later quantized."""
+_NARROWED_ON = 1_500
 
 
 @dataclass(frozen=True)
@@ -90,6 +94,18 @@ ADAPTATION = SmallRecipe(
     sentences=20_000, own_weight=1.5, schedule=Schedule(epochs=6, rate=2e-4, batch_tokens=500)
 )
 """Sized to take under 20 minutes on two cores, however much text there is."""
+
+
+@dataclass(frozen=True)
+class NarrowRecipe(SmallRecipe):
+    """The teacher's `sentences` count twice. More are taught by the wide network, which is far quicker."""
+
+    width: int = 160
+    size: Size = Size(heads=4, hidden=288)
+    sentences: int = 62_000
+    more: int = 262_000
+    rewrites: float = 0.035
+    schedule: Schedule = Schedule(epochs=3, rate=1e-3, batch_tokens=1400, warmup=0.02)
 
 
 def train_guide(sentences: Sequence[Sentence], output: Path, recipe: GuideRecipe, work: Workspace) -> None:
@@ -169,9 +185,7 @@ def train_small(
     It draws Penn-style trees if the teacher does; but a model that is adapted keeps its own names for things.
     """
     sentences, source = sentences[: recipe.sentences], ModelFolder.open(teacher)
-    taught = taught_by(ModelTeacher(teacher, work.within("lessons")), sentences)
-    if (names := _names(source)).tags:
-        taught = [(pair[0], favouring_phrases(*pair, names, recipe.favour)) for pair in taught]
+    taught, names = _favoured(sentences, teacher, recipe.favour, work), _names(source)
     if start and recipe.own_weight:
         own = ModelTeacher(start, work.within("own"))(sentences)
         adapted = ModelFolder.open(start)
@@ -184,32 +198,74 @@ def train_small(
             )
             for (sentence, lesson), kept in zip(taught, own, strict=True)
         ]
-    rng, naming = random.Random(recipe.schedule.seed), Naming.of(source)
-    names, added = _names(source), []
-    if naming:
-        naming = Naming(naming.inventory._replace(calibration=recipe.penn_calibration), naming.marks)
-        added = rewrites(taught, round(recipe.rewrites * len(taught)), names, rng)
-    added += run_ons(taught, round(recipe.run_ons * len(taught)), names, rng)
-    sentences, lessons = zip(*(roughened(*pair, rng) for pair in [*taught, *added]), strict=True)
+    sentences, lessons = _varied(taught, _names(source), recipe)
 
     torch.manual_seed(recipe.schedule.seed)
-    if start:
-        folder = ModelFolder.open(start)
-        with folder.reading():
-            network = SmallNetwork.load(folder)
-    else:
-        network = slimmed(recipe.size, sentences[:_SAMPLES])
-    network.name_as(naming)
+    network = _loaded(start) if start else slimmed(recipe.size, sentences[:_SAMPLES])
+    network.name_as(_naming(source, recipe))
     network.to(pick_device(work.device))
     distil(network, sentences, lessons, recipe.schedule, recipe.loss, work.folder / "small.safetensors")
-    settings = {
+    steps = steps_after([teacher, start], "distillation", **asdict(recipe), examples=len(sentences))
+    export(network, output, sentences[:_SAMPLES], _settings(source, recipe) | {"steps": steps})
+
+
+def train_narrow(
+    sentences: Sequence[Sentence], teacher: str, wide: str, output: Path, recipe: NarrowRecipe, work: Workspace
+) -> None:
+    """Write a narrower, and so quicker, copy of the small model `wide`, which learnt from `teacher`."""
+    source, network = ModelFolder.open(wide), _loaded(wide)
+    taught = 2 * _favoured(sentences[: recipe.sentences], teacher, recipe.favour, work)
+    more = taught_by(ModelTeacher(wide, work.within("own")), sentences[recipe.sentences :][: recipe.more])
+    # A student's scores are soft already.
+    taught += [(sentence, own._replace(scores=own.scores / SOFTENING)) for sentence, own in more]
+    sentences, lessons = _varied(taught, _names(source), recipe)
+
+    torch.manual_seed(recipe.schedule.seed)
+    network.name_as(_naming(source, recipe))
+    samples = batched(network, sentences[:_NARROWED_ON], lessons[:_NARROWED_ON], recipe.schedule.batch_tokens)
+    pupil = Retabling(narrowed(network, recipe.width, recipe.size, samples), network.table)
+    pupil.to(pick_device(work.device))
+    distil(pupil, sentences, lessons, recipe.schedule, recipe.loss, work.folder / "narrow.safetensors")
+    steps = steps_after([wide], "narrowing", **asdict(recipe), examples=len(sentences))
+    export(pupil.finished(), output, sentences[:_SAMPLES], _settings(source, recipe) | {"steps": steps})
+
+
+def _favoured(sentences: Sequence[Sentence], teacher: str, favour: float, work: Workspace) -> list[Taught]:
+    taught = taught_by(ModelTeacher(teacher, work.within("lessons")), sentences)
+    if (names := _names(ModelFolder.open(teacher))).tags:
+        return [(pair[0], favouring_phrases(*pair, names, favour)) for pair in taught]
+    return taught
+
+
+def _varied(
+    taught: Sequence[Taught], names: Names, recipe: SmallRecipe
+) -> tuple[Sequence[Sentence], Sequence[Lesson]]:
+    """The lessons and those that can be made from them, some as carelessly typed."""
+    rng = random.Random(recipe.schedule.seed)
+    added = rewrites(taught, round(recipe.rewrites * len(taught)), names, rng) if names.tags else []
+    added += run_ons(taught, round(recipe.run_ons * len(taught)), names, rng)
+    sentences, lessons = zip(*(roughened(*pair, rng) for pair in [*taught, *added]), strict=True)
+    return sentences, lessons
+
+
+def _loaded(model: str) -> SmallNetwork:
+    folder = ModelFolder.open(model)
+    with folder.reading():
+        return SmallNetwork.load(folder)
+
+
+def _naming(source: ModelFolder, recipe: SmallRecipe) -> Naming | None:
+    naming = Naming.of(source)
+    return naming and Naming(naming.inventory._replace(calibration=recipe.penn_calibration), naming.marks)
+
+
+def _settings(source: ModelFolder, recipe: SmallRecipe) -> dict[str, Any]:
+    return {
         "base": {"name": SOURCE.name, "revision": SOURCE.revision},
         "calibration": recipe.calibration,
         "language": source.language,
         "labels": source.labels,
-        "steps": steps_after([teacher, start], "distillation", **asdict(recipe), examples=len(sentences)),
     }
-    export(network, output, sentences[:_SAMPLES], settings)
 
 
 def _names(folder: ModelFolder) -> Names:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -42,21 +43,27 @@ def distil(
     checkpoint: Path | None = None,
 ) -> None:
     """Train a network, on its device, to give the taught trees, and the taught labels of their spans."""
-    device = device_of(network)
-    batches = [
+    batches = batched(network, sentences, lessons, schedule.batch_tokens)
+    fit(network, batches, partial(batch_loss, network, loss=loss), schedule, "Training the parser", checkpoint)
+
+
+def batched(
+    network: Network, sentences: Sequence[Sentence], lessons: Sequence[Lesson], tokens: int
+) -> list[Batch]:
+    return [
         _batch(network, [sentences[k] for k in batch], [lessons[k] for k in batch])
-        for batch in by_length([len(sentence.tokens) for sentence in sentences], schedule.batch_tokens)
+        for batch in by_length([len(sentence.tokens) for sentence in sentences], tokens)
     ]
 
-    def total(batch: Batch) -> Tensor:
-        target, labels, *inputs = (tensor.to(device) for tensor in batch.tensors)
-        scores, logits = network(*inputs, labels=True)
-        trees = LOSSES[loss](scores, target, batch.lengths)
-        if network.naming:
-            return trees + phrase_loss(network.phrases, logits, labels, target, batch.lengths)
-        return trees + label_loss(logits, labels, target)
 
-    fit(network, batches, total, schedule, "Training the parser", checkpoint)
+def batch_loss(network: Network, batch: Batch, loss: str = "crf") -> Tensor:
+    device = device_of(network)
+    target, labels, *inputs = (tensor.to(device) for tensor in batch.tensors)
+    scores, logits = network(*inputs, labels=True)
+    trees = LOSSES[loss](scores, target, batch.lengths)
+    if network.naming:
+        return trees + phrase_loss(network.phrases, logits, labels, target, batch.lengths)
+    return trees + label_loss(logits, labels, target)
 
 
 def _batch(network: Network, sentences: Sequence[Sentence], lessons: Sequence[Lesson]) -> Batch:

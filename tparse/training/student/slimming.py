@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import safetensors.torch
 import torch
 from huggingface_hub import hf_hub_download
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from tparse.models.encoder import Base
@@ -46,7 +48,7 @@ def slimmed(size: Size, samples: Sequence[Sentence]) -> SmallNetwork:
         _keep(block.project, whole.project, torch.arange(3 * network.width).view(3, -1, HEAD_WIDTH)[:, heads])
         wanted = wanted + whole.mix(outputs)
         outputs = block.attend(states, padding)
-        _refit(block.mix, outputs[real], (wanted - states)[real])
+        refit(block.mix, outputs[real], (wanted - states)[real])
         block.attention_norm = norm = whole.attention_norm
         wanted, states = norm(wanted), norm(states + block.mix(outputs))
 
@@ -54,18 +56,26 @@ def slimmed(size: Size, samples: Sequence[Sentence]) -> SmallNetwork:
         _keep(block.expand, whole.expand, _influence(outputs[real], whole.contract).topk(size.hidden).indices)
         wanted = wanted + whole.contract(outputs)
         outputs = block.activate(states)
-        _refit(block.contract, outputs[real], (wanted - states)[real])
+        refit(block.contract, outputs[real], (wanted - states)[real])
         block.feed_norm = norm = whole.feed_norm
         wanted, states = norm(wanted), norm(states + block.contract(outputs))
     return network
 
 
-def _embedded(weights: dict[str, Tensor], size: Size) -> SmallNetwork:
-    """Columns are standardised, so that one int8 scale suits them all; the trained parameters undo that."""
-    table = weights["embeddings.word_embeddings.weight"]
+def as_bytes(table: Tensor) -> NDArray[np.int8]:
+    """Embeddings whose components have variance 1, as they are stored."""
+    return (table * EMBEDDING_SCALE).round().clamp(-127, 127).to(torch.int8).numpy()
+
+
+def standardised(table: Tensor) -> tuple[NDArray[np.int8], Tensor, Tensor]:
+    """Embeddings whose columns all suit one int8 scale, and the mean and spread that each column had."""
     mean, spread = table.mean(0), table.std(0)
-    rounded = ((table - mean) / spread * EMBEDDING_SCALE).round().clamp(-127, 127).to(torch.int8)
-    network = SmallNetwork(Lexicon(SOURCE.tokenizer(), rounded.numpy()), size)
+    return as_bytes((table - mean) / spread), mean, spread
+
+
+def _embedded(weights: dict[str, Tensor], size: Size) -> SmallNetwork:
+    table, mean, spread = standardised(weights["embeddings.word_embeddings.weight"])
+    network = SmallNetwork(Lexicon(SOURCE.tokenizer(), table), size)
     position = weights["embeddings.position_embeddings.weight"][: len(network.position)]
     unit = spread.mean()  # the layer norm that follows ignores it
     network.blend.mul_(spread / unit)
@@ -94,7 +104,7 @@ def _keep(part: nn.Linear, whole: nn.Linear, rows: Tensor) -> None:
     part.load_state_dict({key: tensor[rows.flatten()] for key, tensor in whole.state_dict().items()})
 
 
-def _refit(linear: nn.Linear, inputs: Tensor, outputs: Tensor) -> None:
+def refit(linear: nn.Linear, inputs: Tensor, outputs: Tensor) -> None:
     """Ridge regression."""
     centred = inputs - inputs.mean(0)
     gram = centred.T @ centred + _RIDGE * torch.eye(inputs.shape[1])
