@@ -231,10 +231,15 @@ def judges(corpus: Corpus, args: argparse.Namespace) -> None:
     """The judges against every rewrite, whole, through roberta-base in fp32 (scaled from sampled batches)."""
     count = args.judged_sentences
     path = corpus.file(count)
-    loaded, rewrites, plain = map(float, output_of("judges", args.judges, path, str(args.batches)).split())
+    figures = output_of("judges", args.judges, path, str(args.batches))
+    loaded, unsifted, agreement, rewrites, plain = map(float, figures.split())
     whole = measure([*PARSE, "--input", "lines", "--model", args.judges, "--device", "cpu", path]).seconds
     table("way", "sentences", "seconds", "sentences a second", "speed-up")
-    times = {f"plain, loaded ({rewrites:,.0f} rewrites)": plain, "judges, loaded": loaded}
+    times = {
+        f"plain, loaded ({rewrites:,.0f} rewrites)": plain,
+        f"judges on every span, loaded ({agreement:.1f} F1 against the next row's trees)": unsifted,
+        "judges, loaded": loaded,
+    }
     for name, seconds in {**times, "judges, whole process": whole}.items():
         row([name, f"{count}", f"{seconds:,.1f}", f"{count / seconds:.3g}", f"{plain / seconds:.1f}x"])
 

@@ -137,18 +137,24 @@ def spacy_heads(model: str, path: str) -> None:
 
 
 def judges(model: str, path: str, batches: str) -> None:
-    """Print the judges' seconds once loaded, the number of rewrites, and the plain way's seconds."""
+    """Print the judges' seconds once loaded, their seconds on every span, the F1 between those two sets of
+    trees, the number of rewrites, and the plain way's seconds."""
     import torch
     from transformers import AutoModel, AutoTokenizer
 
+    import evalb
     import tparse
+    from tparse.models.judges import sifting
     from tparse.text import read
 
     parser, found = tparse.load(model, "cpu"), list(read(path, "lines"))
     parser.parse_block(found[:1])
-    began = perf_counter()
-    parser.parse_block(found)
-    ours = perf_counter() - began
+    seconds, trees = [], []
+    for words in (sifting.WHOLLY_JUDGED, sys.maxsize):
+        sifting.WHOLLY_JUDGED = words
+        began = perf_counter()
+        trees.append(list(map(evalb.as_tree, parser.parse_block(found))))
+        seconds.append(perf_counter() - began)
 
     rewrites = [
         probe.rewrite(sentence, i, j).replace("[", "").replace("]", "")
@@ -166,7 +172,8 @@ def judges(model: str, path: str, batches: str) -> None:
             began = perf_counter()
             encoder(**tokenizer(rewrites[start : start + BASELINE_BATCH], padding=True, return_tensors="pt"))
             times.append(perf_counter() - began)
-    print(ours, len(rewrites), sum(times[1:]) / len(times[1:]) * len(starts))  # the first batch warms up
+    plain = sum(times[1:]) / len(times[1:]) * len(starts)  # the first batch warms up
+    print(*seconds, evalb.score(*trees).f1, len(rewrites), plain)
 
 
 if __name__ == "__main__":

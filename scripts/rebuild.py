@@ -21,9 +21,11 @@ from tparse.training.judges.contrast import JudgesRecipe, train_judges
 from tparse.training.recipes import (
     GuideRecipe,
     LargeRecipe,
+    NarrowRecipe,
     SmallRecipe,
     train_guide,
     train_large,
+    train_narrow,
     train_small,
 )
 from tparse.training.strict.road import train_strict
@@ -36,7 +38,8 @@ MODELS = ("large", "default", "multilingual", "strict", "judges", "paper")
 RECIPES: dict[str, Any] = {
     "guide": GuideRecipe(),
     "large": LargeRecipe(),
-    "default": SmallRecipe(),
+    "wide": SmallRecipe(),
+    "default": NarrowRecipe(),
     "judges": JudgesRecipe(),
 }
 """Of the models that learn from informal text too."""
@@ -73,9 +76,13 @@ def rebuild(name: str, sentences: list[Sentence], output: Path, work: Workspace,
             train_guide(sentences, guide, recipes["guide"], work)
         train_large(sentences, guide, target, recipes[name], work)
     elif name == "default":
-        sentences = with_more_speech(sentences)
-        work = work.step(name, sentences, recipes[name], output / "large", teaching("sentences"))
-        train_small(sentences, str(output / "large"), None, target, recipes[name], work)
+        sentences, teacher = with_more_speech(sentences), str(output / "large")
+        work = work.step(
+            name, sentences, recipes["wide"], recipes[name], output / "large", teaching("sentences")
+        )
+        if not (wide := work.folder / "wide").exists():
+            train_small(sentences, teacher, None, wide, recipes["wide"], work)
+        train_narrow(sentences, teacher, str(wide), target, recipes[name], work)
     elif name == "multilingual":
         train_multilingual(sentences, str(output / "large"), target, work.within(name), seed)
     elif name == "strict":

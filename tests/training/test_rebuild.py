@@ -11,7 +11,7 @@ from tparse.models.encoder import Base
 from tparse.models.folder import ModelFolder
 from tparse.models.small.network import Size
 from tparse.training.loop import Schedule
-from tparse.training.recipes import GuideRecipe, LargeRecipe, SmallRecipe
+from tparse.training.recipes import GuideRecipe, LargeRecipe, NarrowRecipe, SmallRecipe
 
 QUICK = Schedule(epochs=3, rate=1e-3, batch_tokens=150)
 PASSIVES = "\nThe lamp was sold in the yard.\nA box for the jar was found.\n"
@@ -23,7 +23,8 @@ def rebuild(tmp_path):
     script["RECIPES"].update(
         guide=GuideRecipe(Base(layers=2, frozen=2), members=1, grafts=20, schedule=QUICK),
         large=LargeRecipe(members=1, schedule=QUICK),
-        default=SmallRecipe(Size(layers=1, heads=4, hidden=64, edge=32), schedule=QUICK),
+        wide=SmallRecipe(Size(layers=1, heads=4, hidden=64, edge=32), schedule=QUICK),
+        default=NarrowRecipe(Size(1, 2, 32, 32), sentences=150, width=64, schedule=QUICK),
     )
 
     def run(text, *options):
@@ -45,7 +46,7 @@ def test_raw_text_gives_models_that_draw_penn_trees_and_list_their_steps(rebuild
         assert {("NP", "The young baker"), ("NP", "the red lamp"), ("PP", "at noon")} <= phrases
         assert parse.tags[3:6] == ["MD", "VB", "DT"]
     steps = ModelFolder.open(models / "default").steps
-    assert [step["step"] for step in steps] == ["patterns", "grammar", "distillation"]
+    assert [step["step"] for step in steps] == ["patterns", "grammar", "distillation", "narrowing"]
 
 
 def test_other_text_or_another_seed_reuses_no_work(rebuild, prose, tmp_path):

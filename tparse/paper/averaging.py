@@ -28,7 +28,7 @@ class AveragingRecipe:
     greedy: Recipe = SHORT
     copies: int = 2
     """Each has its own random negatives."""
-    smoothing: SmoothingRecipe = SmoothingRecipe()
+    smoothing: SmoothingRecipe = field(default_factory=SmoothingRecipe)
 
 
 def train_averaged(

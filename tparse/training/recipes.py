@@ -210,7 +210,12 @@ def train_small(
 
 
 def train_narrow(
-    sentences: Sequence[Sentence], teacher: str, wide: str, output: Path, recipe: NarrowRecipe, work: Workspace
+    sentences: Sequence[Sentence],
+    teacher: str,
+    wide: str,
+    output: Path,
+    recipe: NarrowRecipe,
+    work: Workspace,
 ) -> None:
     """Write a narrower, and so quicker, copy of the small model `wide`, which learnt from `teacher`."""
     source, network = ModelFolder.open(wide), _loaded(wide)

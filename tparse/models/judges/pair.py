@@ -1,4 +1,4 @@
-"""The inside and the outside judge, whose verdicts on each span fill the chart."""
+"""The inside and the outside judge, whose verdicts fill the chart."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
@@ -16,7 +16,8 @@ from tparse.models.folder import ModelFolder, write_folder
 from tparse.models.hardware import batch_tokens
 from tparse.models.judges.grammaticality import Judge
 from tparse.models.judges.questions import questions_about
-from tparse.models.judges.spans import Item, every_span, filled_charts
+from tparse.models.judges.sifting import sifted_charts
+from tparse.models.judges.spans import Item
 from tparse.probes.files import from_table, to_table
 from tparse.probes.probe import Kind, Probe
 from tparse.scoring import Charts
@@ -107,7 +108,9 @@ class Judges:
         return np.array([names[probe.kind].index(probe.name) for probe in probes])
 
     def score(self, sentences: Sequence[Sentence], labels: bool = False) -> Charts:
-        cells, items = every_span(sentences)
+        return sifted_charts(sentences, self.ask, self.labels, labels)
+
+    def ask(self, items: Sequence[Item]) -> tuple[NDArray[np.float32], NDArray[np.intp]]:
+        """Each span's verdict and label."""
         logits = self.logits(items)
-        named = best_labels(logits, self.probes, self.labels) if labels else None
-        return filled_charts(cells, verdicts(logits, self.probes), named, self.labels)
+        return verdicts(logits, self.probes), best_labels(logits, self.probes, self.labels)

@@ -13,7 +13,8 @@ from tparse.models.encoder import Base
 from tparse.models.folder import ModelFolder
 from tparse.models.hardware import batch_tokens
 from tparse.models.judges.grammaticality import Judge, Question
-from tparse.models.judges.spans import Item, every_span, filled_charts, viewed
+from tparse.models.judges.sifting import sifted_charts
+from tparse.models.judges.spans import Item, viewed
 from tparse.models.pieces import MAX_PIECES, Pieces, View
 from tparse.models.vocabulary import piece_id
 from tparse.probes import Probe
@@ -119,7 +120,10 @@ class PaperScorer:
         return self.judge.token_logits(spans, probes or self.probes)
 
     def score(self, sentences: Sequence[Sentence], labels: bool = False) -> Charts:
-        cells, items = every_span(sentences)
+        return sifted_charts(sentences, self.ask, self.labels, labels)
+
+    def ask(self, items: Sequence[Item]) -> tuple[NDArray[np.float32], NDArray[np.intp]]:
+        """Each span's best logit, and the label of that pro-form."""
         logits = self.logits(items)
         own = np.array([self.labels.index(p.label) if p.label in self.labels else 0 for p in self.probes])
-        return filled_charts(cells, logits.max(1), own[logits.argmax(1)] if labels else None, self.labels)
+        return logits.max(1), own[logits.argmax(1)]

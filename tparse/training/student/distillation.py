@@ -44,7 +44,9 @@ def distil(
 ) -> None:
     """Train a network, on its device, to give the taught trees, and the taught labels of their spans."""
     batches = batched(network, sentences, lessons, schedule.batch_tokens)
-    fit(network, batches, partial(batch_loss, network, loss=loss), schedule, "Training the parser", checkpoint)
+    fit(
+        network, batches, partial(batch_loss, network, loss=loss), schedule, "Training the parser", checkpoint
+    )
 
 
 def batched(
