@@ -205,19 +205,20 @@ def models(corpus: Corpus, args: argparse.Namespace) -> None:
 
 
 def ceiling(corpus: Corpus, args: argparse.Namespace) -> None:
-    """With a network that costs nothing, once loaded: what is left bounds the speed on any number of cores.
+    """CPU time on one thread, once loaded, with a network that costs nothing. For Dask, it is the client's.
 
-    The time includes the chart's loops, which run outside the GIL. For Dask, it is the client's CPU time.
+    The chart's compiled loops release the GIL. The rest bounds the speed on any number of cores.
     """
-    table("way", "µs a sentence", "sentences a second")
+    table("way", "µs a sentence", "without compiled loops", "bound, in sentences a second")
     ways = [(f"--input {mode}", "command", mode) for mode in ("tokens", "lines", "text")]
     ways += [(f"--input lines {each}", "command", "lines") for each in ("--style penn", "--format jsonl")]
     ways += [("parser.parse", "api_text", "text"), ("parser.parse_tokens", "api_tokens", "tokens")]
     ways += [(f"--input {mode} --scheduler", "dask_client", mode) for mode in ("tokens", "lines")]
     for name, program, mode in ways:
         options = [each for each in name.split() if each != "--scheduler"] if name[0] == "-" else []
-        seconds = float(output_of("free", program, corpus.file(args.medium, mode), *options))
-        row([f"`{name}`", f"{1e6 * seconds / args.medium:.1f}", f"{args.medium / seconds:,.0f}"])
+        figures = output_of("free", program, corpus.file(args.medium, mode), *options)
+        whole, serial = (float(seconds) / args.medium for seconds in figures.split())
+        row([f"`{name}`", f"{1e6 * whole:.1f}", f"{1e6 * serial:.1f}", f"{1 / serial:,.0f}"])
 
 
 def scaling(corpus: Corpus, args: argparse.Namespace) -> None:

@@ -4,12 +4,13 @@ import os
 import random
 import subprocess
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack, redirect_stdout
-from functools import cache
+from functools import partial
 from itertools import combinations, cycle, islice
 from pathlib import Path
 from statistics import median
-from time import perf_counter, process_time
+from time import perf_counter, process_time, thread_time
 from typing import Any
 
 SPACY_BATCH = 128  # the fastest of 16, 32, 64, 128, 256 and 1,000
@@ -76,13 +77,32 @@ def spare_the_network() -> None:
     InferenceSession.run = recall
 
 
+def time_the_kernels() -> list[float]:
+    """A list that gets the CPU seconds of each later call of a compiled loop. Those release the GIL."""
+    from numba.extending import is_jitted
+
+    spent: list[float] = []
+
+    def timed(kernel: Callable[..., Any], *arguments: Any) -> Any:
+        began, result = thread_time(), kernel(*arguments)
+        spent.append(thread_time() - began)
+        return result
+
+    for name, module in list(sys.modules.items()):
+        if name.startswith("tparse."):
+            vars(module).update({key: partial(timed, f) for key, f in vars(module).items() if is_jitted(f)})
+    return spent
+
+
 def free(program: str, *arguments: str) -> None:
-    """Print the seconds that a program takes the second time, when the network and loading cost nothing."""
+    """Print the CPU seconds that a program takes the second time, when the network and loading cost nothing;
+    and how many of them are outside the compiled loops."""
     import tparse
 
     spare_the_network()
-    tparse.load = cache(tparse.load)  # type: ignore[assignment]
-    work, clock = globals()[program] if program != "dask_client" else command, perf_counter
+    parser = tparse.load(threads=1)
+    tparse.load = lambda *_, **__: parser  # type: ignore[assignment]
+    work = globals()[program] if program != "dask_client" else command
     with ExitStack() as stack:
         if program == "dask_client":
             pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
@@ -91,15 +111,15 @@ def free(program: str, *arguments: str) -> None:
             )
             assert cluster.stdin is not None and cluster.stdout is not None
             stack.callback(cluster.stdin.close)
-            arguments, clock = (*arguments, "--scheduler", cluster.stdout.readline().strip()), process_time
+            arguments = *arguments, "--scheduler", cluster.stdout.readline().strip()
         stack.enter_context(
             redirect_stdout(stack.enter_context(Path(os.devnull).open("w", encoding="utf-8")))
         )
         work(*arguments)
-        began = clock()
+        compiled, began = time_the_kernels(), process_time()
         work(*arguments)
-        seconds = clock() - began
-    print(seconds)
+        seconds = process_time() - began
+    print(seconds, seconds - sum(compiled))
 
 
 def dask_cluster() -> None:
@@ -173,7 +193,7 @@ def judges(model: str, path: str, batches: str) -> None:
             encoder(**tokenizer(rewrites[start : start + BASELINE_BATCH], padding=True, return_tensors="pt"))
             times.append(perf_counter() - began)
     plain = sum(times[1:]) / len(times[1:]) * len(starts)  # the first batch warms up
-    print(*seconds, evalb.score(*trees).f1, len(rewrites), plain)
+    print(*seconds, evalb.score(trees[1], trees[0]).f1, len(rewrites), plain)
 
 
 if __name__ == "__main__":

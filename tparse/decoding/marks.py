@@ -1,7 +1,7 @@
 """Where a batch's words and punctuation are, as arrays for the kernels."""
 
 from collections.abc import Sequence
-from itertools import chain, repeat
+from itertools import accumulate, chain, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -29,27 +29,16 @@ class Marks(NamedTuple):
 
     @classmethod
     def of(cls, sentences: Sequence[Sentence]) -> "Marks":
-        forms = chain.from_iterable([sentence.forms for sentence in sentences])
-        roles = bytearray(map(_ROLES.get, forms, repeat(PLAIN)))
-        partners = np.full(len(roles), -1)
-        first_token, first_word = [0], [0]
-        words: list[int] = []
-        for sentence in sentences:
-            start = first_token[-1]
-            own = roles[start : start + len(sentence.forms)]
-            if BRACKET in own or QUOTE in own:
-                for k, partner in pair_up(sentence.forms).items():
-                    partners[start + k] = partner
+        forms, words = [each.forms for each in sentences], [each.words for each in sentences]
+        first_token, first_word = (list(accumulate(map(len, each), initial=0)) for each in (forms, words))
+        roles = np.frombuffer(bytearray(map(_ROLES.get, chain(*forms), repeat(PLAIN))), np.uint8)
+        partners, starts = np.full(len(roles), -1), np.array(first_token)
+        for b in set((starts.searchsorted(np.flatnonzero(roles >= BRACKET), "right") - 1).tolist()):
+            for k, partner in pair_up(forms[b]).items():
+                partners[first_token[b] + k] = partner
+        for sentence, start in zip(sentences, first_token, strict=False):
             for k, _ in sentence.amounts:
                 word, sign = (k, k + 1) if is_word(sentence.forms[k]) else (k + 1, k)
                 roles[start + sign], partners[start + sign] = SIGN, word
-            words += sentence.words
-            first_token.append(start + len(own))
-            first_word.append(len(words))
-        return cls(
-            np.array(first_token),
-            np.array(first_word),
-            np.fromiter(words, np.int64, len(words)),
-            np.frombuffer(roles, np.uint8),
-            partners,
-        )
+        flat = np.fromiter(chain(*words), np.int64, first_word[-1])
+        return cls(starts, np.array(first_word), flat, roles, partners)

@@ -9,7 +9,7 @@ import safetensors.numpy
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from tparse.batches import padded
+from tparse.batches import in_rows, padded
 from tparse.memo import Memo
 from tparse.models.folder import ModelFolder
 from tparse.models.vocabulary import piece_id
@@ -64,7 +64,7 @@ class Lexicon:
             "tokenizer.json": self.tokenizer.to_str().encode(),
         }
 
-    def _describe(self, form: str) -> int:
+    def _describe(self, form: str) -> bytes:
         spelling = {"``": "“", "''": "”", "--": "—", "...": "…"}.get(form, form)
         ids = self.tokenizer.encode(spelling, add_special_tokens=False).ids or [self._unknown]
         case = 0 if form == form.lower() else 1 if form.isupper() else 2 if form[0].isupper() else 3
@@ -73,11 +73,13 @@ class Lexicon:
 
     def features(self, sentences: Sequence[Sentence]) -> Features:
         opening, closing, code = self._opening, self._closing, self._code
-        codes = padded([[opening, *map(code, sentence.forms), closing] for sentence in sentences])
+        rows = [b"".join(map(code, sentence.forms)) for sentence in sentences]
+        flat = np.frombuffer(opening + (closing + opening).join(rows) + closing, "<i8")
+        codes = in_rows(flat, [len(row) // flat.itemsize + 2 for row in rows])
         words = padded([sentence.words or [0] for sentence in sentences]) + 1
         return Features(codes >> 32, codes >> 8 & 0xFFFFFF, codes & 0xFF, words)
 
 
-def _pack(first: int, last: int, shape: int) -> int:
-    """One integer a token, because numpy reads a flat run of integers much faster than tuples."""
-    return first << 32 | last << 8 | shape
+def _pack(first: int, last: int, shape: int) -> bytes:
+    """The bytes of one integer, because joining bytes is the quickest way into an array."""
+    return (first << 32 | last << 8 | shape).to_bytes(8, "little")
