@@ -202,6 +202,13 @@ def models(corpus: Corpus, args: argparse.Namespace) -> None:
         command = [*PARSE, "--input", "tokens", "--device", "cpu", *option.split()]
         short, long = (measure([*command, corpus.file(each, "tokens")]) for each in (1, count))
         row([f"`{option}`", f"{short.seconds:.2f}", *long.cells(count)])
+    print()
+    table("one sentence", "seconds")
+    for options in ("--judges none", "--format text", "--format html"):
+        began = perf_counter()
+        explain = [*PARSE[:-1], "explain", corpus.sentences[0][0], *options.split()]
+        subprocess.run(explain, check=True, capture_output=True)
+        row([f"`explain {options}`", f"{perf_counter() - began:.2f}"])
 
 
 def ceiling(corpus: Corpus, args: argparse.Namespace) -> None:
