@@ -74,10 +74,14 @@ class Pieces:
         lower, given = self.encode(f" {word.lower()}"), self.encode(f" {word}")
         return word.lower() if (len(lower), lower) < (len(given), given) else word
 
+    def _token(self, text: str) -> tuple[int, ...]:
+        """A token's pieces, which training may vary."""
+        return self.encode(text)
+
     def view(self, sentence: Sentence) -> View:
         forms, joined = self.forms(sentence), sentence.language.joined
         tokens = [
-            self.encode(form if not form or joined(previous, form) else f" {form}")
+            self._token(form if not form or joined(previous, form) else f" {form}")
             for previous, form in zip(["", *forms], forms, strict=False)
         ]
         if sum(map(len, tokens)) > MAX_PIECES:  # very long words keep their first pieces and their last

@@ -1,9 +1,9 @@
-"""A large network's heads alone, so that they can learn for many epochs from one reading of the text."""
+"""One member of a large network and its namer, so that all members learn from one reading of the text."""
 
 from collections.abc import Sequence
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from tparse.models.heads import Network
 from tparse.text import Sentence
@@ -15,9 +15,9 @@ class Heads(Network):
 
     naming = None
 
-    def __init__(self, features: Features) -> None:
+    def __init__(self, features: Features, member: nn.Module) -> None:
         super().__init__()
-        [self.member], self.namer = features.network.members, features.network.namer
+        self.member, self.namer = member, features.network.namer
         self.features = features
         self.reads: list[Read] = []
 

@@ -1,5 +1,6 @@
 """The model for any language: heads over frozen XLM-RoBERTa learn an English teacher's charts."""
 
+import random
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
@@ -22,6 +23,7 @@ from tparse.training.loop import Schedule
 from tparse.training.student.distillation import distil
 from tparse.training.teachers.features import Features
 from tparse.training.teachers.lessons import Lesson, ModelTeacher
+from tparse.training.transfer.estranging import Splintered, without_commas
 from tparse.training.transfer.heads import Heads
 from tparse.training.workspace import Workspace
 
@@ -34,7 +36,12 @@ class MultilingualRecipe:
     """The Indonesian and Icelandic dev trees chose these settings."""
 
     base: Base = replace(XLM_ROBERTA, frozen=8)
-    sentences: int = 18_000
+    members: int = 3
+    sentences: int = 28_000
+    commaless: float = 0.5
+    """The share of sentences that lose their commas."""
+    splintered: float = 0.16
+    """The share of words that are cut into more pieces."""
     favour: float = 2.5
     """What a phrase gains over a bracket that is none."""
     dropout: float = 0.1
@@ -61,8 +68,13 @@ def train_multilingual(
         lessons = list(map(favoured, sentences, lessons))
     lessons = [Lesson(scores, coarse[np.triu(labels, 1)]) for scores, labels in lessons]  # with no tags
     torch.manual_seed(seed)
-    network = LargeNetwork(recipe.base, 1, None, NAMES, recipe.dropout)
+    network = LargeNetwork(recipe.base, recipe.members, None, NAMES, recipe.dropout)
     network.ready(pick_device(work.device))
-    distil(Heads(Features(network)), sentences, lessons, recipe.schedule)
+    features, rng = Features(network), random.Random(seed)
+    network.encoder.pieces = Splintered(network.encoder.pieces.tokenizer, recipe.splintered, rng)
+    sentences = [without_commas(each) if rng.random() < recipe.commaless else each for each in sentences]
+    features.of(sentences)
+    for k, member in enumerate(network.members):
+        distil(Heads(features, member), sentences, lessons, replace(recipe.schedule, seed=seed + k))
     steps = steps_after([teacher], "transfer", **asdict(recipe), examples=len(sentences))
     network.save(output, {"language": ANY, "calibration": recipe.calibration, "steps": steps})
