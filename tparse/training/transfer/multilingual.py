@@ -46,7 +46,7 @@ class MultilingualRecipe:
     """What a phrase gains over a bracket that is none."""
     dropout: float = 0.1
     schedule: Schedule = Schedule(rate=2e-3, batch_tokens=1000, decay=1.0)
-    calibration: tuple[float, float] = (0.78, 1.04)
+    calibration: tuple[float, float] = (0.78, 1.08)
 
 
 def train_multilingual(
