@@ -106,6 +106,8 @@ class NarrowRecipe(SmallRecipe):
     more: int = 262_000
     rewrites: float = 0.035
     schedule: Schedule = Schedule(epochs=3, rate=1e-3, batch_tokens=1400, warmup=0.02)
+    calibration: tuple[float, float] = (0.92, 0.65)
+    penn_calibration: tuple[float, float] = (0.62, 0.0)
 
 
 def train_guide(sentences: Sequence[Sentence], output: Path, recipe: GuideRecipe, work: Workspace) -> None:
