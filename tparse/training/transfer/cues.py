@@ -42,7 +42,7 @@ class CuesRecipe:
     prior: float = 1.5
     """The bonus for a span of which the starting model is sure, so that a few cues do not undo the rest."""
     schedule: Schedule = Schedule(rate=3e-3, batch_tokens=1400, warmup=0.1, decay=0.3)
-    calibration: tuple[float, float] = (0.19, 0.21)
+    calibration: tuple[float, float] = (0.3, -0.17)
 
 
 def train_with_pack(
