@@ -14,7 +14,7 @@ from tparse.models.hardware import pick_device
 from tparse.models.heads import NetworkScorer
 from tparse.models.large.committee import LargeNetwork
 from tparse.text import Sentence
-from tparse.training.recipes import LargeRecipe, grammar_teacher, learn_shapes
+from tparse.training.large import LargeRecipe, grammar_teacher, learn_shapes
 from tparse.training.teachers.features import Features
 from tparse.training.teachers.penn import Weights
 

@@ -101,7 +101,7 @@ def free(program: str, *arguments: str) -> None:
 
     spare_the_network()
     parser = tparse.load(threads=1)
-    tparse.load = lambda *_, **__: parser  # type: ignore[assignment]
+    tparse.load = lambda *_, **__: parser
     work = globals()[program] if program != "dask_client" else command
     with ExitStack() as stack:
         if program == "dask_client":

@@ -18,16 +18,8 @@ from tparse.text import Sentence, read
 from tparse.training.augment.informal import informal_sentences
 from tparse.training.corpus import gather, in_turn, well_formed, with_more_speech
 from tparse.training.judges.contrast import JudgesRecipe, train_judges
-from tparse.training.recipes import (
-    GuideRecipe,
-    LargeRecipe,
-    NarrowRecipe,
-    SmallRecipe,
-    train_guide,
-    train_large,
-    train_narrow,
-    train_small,
-)
+from tparse.training.large import GuideRecipe, LargeRecipe, train_guide, train_large
+from tparse.training.recipes import NarrowRecipe, SmallRecipe, train_narrow, train_small
 from tparse.training.strict.road import train_strict
 from tparse.training.teaching import teaching
 from tparse.training.transfer.multilingual import train_multilingual

@@ -10,8 +10,9 @@ from tparse.models import fingerprint
 from tparse.models.encoder import Base
 from tparse.models.folder import ModelFolder
 from tparse.models.small.network import Size
+from tparse.training.large import GuideRecipe, LargeRecipe
 from tparse.training.loop import Schedule
-from tparse.training.recipes import GuideRecipe, LargeRecipe, NarrowRecipe, SmallRecipe
+from tparse.training.recipes import NarrowRecipe, SmallRecipe
 
 QUICK = Schedule(epochs=3, rate=1e-3, batch_tokens=150)
 PASSIVES = "\nThe lamp was sold in the yard.\nA box for the jar was found.\n"
