@@ -212,20 +212,33 @@ def models(corpus: Corpus, args: argparse.Namespace) -> None:
 
 
 def ceiling(corpus: Corpus, args: argparse.Namespace) -> None:
-    """CPU time on one thread, once loaded, with a network that costs nothing. For Dask, it is the client's.
-
-    The chart's compiled loops release the GIL. The rest bounds the speed on any number of cores.
+    """What must run on one core: all the CPU time of the loaded process that reads the input and writes the
+    trees, whose workers have a network that costs nothing. For Dask, it is the client's.
     """
-    table("way", "µs a sentence", "without compiled loops", "bound, in sentences a second")
-    ways = [(f"--input {mode}", "command", mode) for mode in ("tokens", "lines", "text")]
+    table("way", "µs a sentence", "bound, in sentences a second")
+    ways = [(f"--input {mode}", "command", mode) for mode in INPUTS]
     ways += [(f"--input lines {each}", "command", "lines") for each in ("--style penn", "--format jsonl")]
+    ways += [("--input lines, from a pipe", "piped", "lines")]
     ways += [("parser.parse", "api_text", "text"), ("parser.parse_tokens", "api_tokens", "tokens")]
-    ways += [(f"--input {mode} --scheduler", "dask_client", mode) for mode in ("tokens", "lines")]
+    ways += [(f"--input {mode} --scheduler", "dask_client", mode) for mode in ("tokens", "lines", "text")]
     for name, program, mode in ways:
-        options = [each for each in name.split() if each != "--scheduler"] if name[0] == "-" else []
-        figures = output_of("free", program, corpus.file(args.medium, mode), *options)
-        whole, serial = (float(seconds) / args.medium for seconds in figures.split())
-        row([f"`{name}`", f"{1e6 * whole:.1f}", f"{1e6 * serial:.1f}", f"{1 / serial:,.0f}"])
+        options = name.split(",")[0].removesuffix("--scheduler").split() if name[0] == "-" else []
+        seconds = float(output_of("free", program, corpus.file(args.medium, mode), *options))
+        row([f"`{name}`", f"{1e6 * seconds / args.medium:.1f}", f"{args.medium / seconds:,.0f}"])
+
+
+def cores(corpus: Corpus, args: argparse.Namespace) -> None:
+    """One job on more and more cores. Peak memory is that of the largest process."""
+    table("way", "cores", *HEADINGS)
+    lines: Command = [*PARSE, "--input", "lines"]
+    for threads in sorted({CORES, *(2**k for k in range(CORES.bit_length()))}):
+        count = args.large * threads // CORES
+        run = measure([*lines, "--threads", str(threads), corpus.file(count)])
+        row(["`--input lines`", str(threads), *run.cells(count)])
+    ways = {each: ([*lines, *each.split()], "lines") for each in ("--style penn", "--format jsonl")}
+    ways |= {"--input text": ([*PARSE], "text"), "parser.parse": ([*PROGRAM, "api_text"], "text")}
+    for name, (command, mode) in ways.items():
+        row([f"`{name}`", str(CORES), *measure([*command, corpus.file(args.large, mode)]).cells(args.large)])
 
 
 def scaling(corpus: Corpus, args: argparse.Namespace) -> None:
@@ -254,7 +267,7 @@ def judges(corpus: Corpus, args: argparse.Namespace) -> None:
 
 SECTIONS = {
     section.__name__: section
-    for section in (rivals, latency, interfaces, features, ceiling, models, scaling, judges)
+    for section in (rivals, latency, interfaces, features, ceiling, cores, models, scaling, judges)
 }
 
 
@@ -292,7 +305,7 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         corpus = Corpus(Path(folder), sentences)
         for style in ([], PENN):  # these fill the caches
-            measure([*PARSE, *style, "--format", "jsonl", "--k-best", "2", corpus.file(PAGE)])
+            measure([*PARSE, *style, "--format", "jsonl", "--k-best", "2", corpus.file(4 * PAGE)])
         for name in args.sections:
             print(f"\n### {name.capitalize()}\n\n{inspect.getdoc(SECTIONS[name])}\n", flush=True)
             SECTIONS[name](corpus, args)

@@ -4,13 +4,12 @@ import os
 import random
 import subprocess
 import sys
-from collections.abc import Callable
+from concurrent.futures import wait
 from contextlib import ExitStack, redirect_stdout
-from functools import partial
 from itertools import combinations, cycle, islice
 from pathlib import Path
 from statistics import median
-from time import perf_counter, process_time, thread_time
+from time import perf_counter, process_time
 from typing import Any
 
 SPACY_BATCH = 128  # the fastest of 16, 32, 64, 128, 256 and 1,000
@@ -61,6 +60,13 @@ def command(*arguments: str) -> None:
         sys.exit(status)
 
 
+def piped(path: str, *arguments: str) -> None:
+    with subprocess.Popen(["cat", path], stdout=subprocess.PIPE) as cat:
+        assert cat.stdout is not None
+        os.dup2(cat.stdout.fileno(), 0)
+        command(*arguments)
+
+
 def spare_the_network() -> None:
     """Make each ONNX session answer from memory whenever its inputs have shapes that it has seen."""
     from onnxruntime import InferenceSession
@@ -77,49 +83,42 @@ def spare_the_network() -> None:
     InferenceSession.run = recall
 
 
-def time_the_kernels() -> list[float]:
-    """A list that gets the CPU seconds of each later call of a compiled loop. Those release the GIL."""
-    from numba.extending import is_jitted
-
-    spent: list[float] = []
-
-    def timed(kernel: Callable[..., Any], *arguments: Any) -> Any:
-        began, result = thread_time(), kernel(*arguments)
-        spent.append(thread_time() - began)
-        return result
-
-    for name, module in list(sys.modules.items()):
-        if name.startswith("tparse."):
-            vars(module).update({key: partial(timed, f) for key, f in vars(module).items() if is_jitted(f)})
-    return spent
-
-
 def free(program: str, *arguments: str) -> None:
-    """Print the CPU seconds that a program takes the second time, when the network and loading cost nothing;
-    and how many of them are outside the compiled loops."""
+    """Print the CPU seconds of the process that reads and writes, when its workers do a whole job with a
+    network that costs nothing. It is loaded, and has parsed a page."""
     import tparse
+    from tparse import pipeline, workers
 
-    spare_the_network()
-    parser = tparse.load(threads=1)
+    def is_ready(crew: workers.Crew) -> bool:
+        wait(crew._loaded)
+        return was_ready(crew) or sys.exit("a worker failed")
+
+    was_ready, workers.Crew.is_ready = workers.Crew.is_ready, is_ready  # type: ignore[method-assign]
+    workers._PROGRAM = workers._PROGRAM.replace(
+        "serve()", "import benchmark_programs as b; b.spare_the_network(); serve()"
+    )
+    parser = tparse.load()
+    list(parser.parse("Dogs bark. " * 25))
     tparse.load = lambda *_, **__: parser
-    work = globals()[program] if program != "dask_client" else command
+    pipeline._LONG_JOB, workers._FEWEST_CORES = 0, 2
     with ExitStack() as stack:
         if program == "dask_client":
+            import distributed  # noqa: F401
+
             pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
             cluster = stack.enter_context(
                 subprocess.Popen([sys.executable, __file__, "dask_cluster"], **pipes)
             )
             assert cluster.stdin is not None and cluster.stdout is not None
             stack.callback(cluster.stdin.close)
-            arguments = *arguments, "--scheduler", cluster.stdout.readline().strip()
+            program, arguments = "command", (*arguments, "--scheduler", cluster.stdout.readline().strip())
         stack.enter_context(
             redirect_stdout(stack.enter_context(Path(os.devnull).open("w", encoding="utf-8")))
         )
-        work(*arguments)
-        compiled, began = time_the_kernels(), process_time()
-        work(*arguments)
+        began = process_time()
+        globals()[program](*arguments)
         seconds = process_time() - began
-    print(seconds, seconds - sum(compiled))
+    print(seconds)
 
 
 def dask_cluster() -> None:

@@ -3,23 +3,19 @@
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Executor
-from functools import partial
-from itertools import chain
 from numbers import Integral
-from operator import attrgetter
 from pathlib import Path
 from typing import Any, TypeVar
 
-from tparse.charting import scoring_pool, start_work
-from tparse.decoding import Options, decode
+from tparse.decoding import Options
 from tparse.errors import TparseError
 from tparse.languages import ENGLISH, Language, get_language
 from tparse.languages.codes import ANY
 from tparse.models import load_scorer
 from tparse.models.choice import check_speaks, choose
 from tparse.models.folder import NAMES
-from tparse.scoring import Charts, SpanScorer, inventory_of
+from tparse.pipeline import parsed
+from tparse.scoring import SpanScorer, inventory_of
 from tparse.text import Sentence, split
 from tparse.text.blocks import BLOCK_TOKENS, in_blocks
 from tparse.text.screening import screened
@@ -33,7 +29,7 @@ class Parser:
     """Parses text with one model. It keeps no state between calls, so threads can share it.
 
     Every method takes the keyword options style, k_best, labels, min_confidence, confidence, fix and
-    forbid, which `tparse.decoding.Options` describes. `threads` caps the threads that a call works on.
+    forbid, which `tparse.decoding.Options` describes. `threads` caps the cores that a call works on.
     """
 
     def __init__(self, scorer: SpanScorer, threads: int | None = None) -> None:
@@ -151,24 +147,7 @@ class Parser:
     ) -> Iterator[list[Parse]]:
         if os.getpid() != self._process and (torch := sys.modules.get("torch")):
             torch.set_num_threads(1)  # a fork leaves OpenMP's threads behind, and it would wait for ever
-        with scoring_pool(self.scorer, self.threads) as pool:
-            for batches in _one_ahead(self._started(blocks, first_id, options, pool)):
-                yield sorted(chain.from_iterable(batches), key=attrgetter("id"))
-
-    def _started(
-        self, blocks: Iterable[Sequence[Sentence]], first_id: int, options: Options, pool: Executor | None
-    ) -> Iterator[Iterator[list[Parse]]]:
-        for block in blocks:
-            finish = partial(self._finish, block, first_id, options)
-            yield start_work(self.scorer, block, pool, options.labels, finish)
-            first_id += len(block)
-
-    def _finish(
-        self, block: Sequence[Sentence], first_id: int, options: Options, batch: list[int], charts: Charts
-    ) -> list[Parse]:
-        sentences = [block[k] for k in batch]
-        trees, alternatives = decode(sentences, charts, self.scorer, options)
-        return list(map(Parse, [first_id + k for k in batch], sentences, trees, alternatives))
+        yield from parsed(self.scorer, self.threads, blocks, first_id, options)
 
 
 def _checked_threads(threads: Any) -> int | None:
@@ -192,16 +171,3 @@ def _each(items: Iterable[T], what: str) -> Iterator[T]:
         return iter(items)
     except TypeError:
         raise TparseError(f"expected {what}, not {type(items).__name__}") from None
-
-
-def _one_ahead(items: Iterable[T]) -> Iterator[T]:
-    """Take each item before giving the last. An error comes after the items before it."""
-    held: list[T] = []
-    try:
-        for item in items:
-            yield from held
-            held = [item]
-    except Exception:
-        yield from held
-        raise
-    yield from held

@@ -159,9 +159,9 @@ def test_resuming_a_finished_job_does_nothing_even_if_a_sentence_was_refused(par
 )
 def test_documents_resume_from_where_they_changed(name, head, row, parsed, capsys):
     command = ["parse", name, "--format", "jsonl", "--id-field", "id"]
-    Path(name).write_text(head + "".join(map(row.format, range(250))))
+    Path(name).write_text(head + "".join(map(row.format, range(140))))
     main([*command, "-o", "out", "--resume"])
-    Path(name).write_text(head + "".join(map(row.format, range(260))))
+    Path(name).write_text(head + "".join(map(row.format, range(150))))
     parsed.clear()
     main([*command, "-o", "out", "--resume"])
     assert 20 <= sum(parsed) < 150

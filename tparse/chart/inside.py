@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tparse.chart.arrays import checked
-from tparse.chart.jit import kernel
+from tparse.chart.jit import kernel, subroutine
 
 _ZERO = -(2**29)  # the exponent of a sum of no trees; two of these still add up within 32 bits
 _HUGE = 2_500  # words; past this, mantissas are float32, which saves a quarter of the memory
@@ -79,7 +79,7 @@ def _inside_outside(
                     total += mantissa[i, k] * mantissa[j, k] * _two_to(exponent[i, k] + exponent[j, k] - top)
                 if len(result):
                     split_mantissa[i, j], split_exponent[i, j] = total, top
-                bits = scores[b, i, j] * _LOG2_E
+                bits = np.float64(scores[b, i, j]) * _LOG2_E
                 value, power = 0.0, _ZERO
                 if total > 0.0 and top + bits > _ZERO:
                     whole = math.floor(bits)
@@ -87,7 +87,7 @@ def _inside_outside(
                     power += top + whole
                 mantissa[i, j] = mantissa[j, i] = value
                 exponent[i, j] = exponent[j, i] = power
-        totals[b] = math.log(mantissa[0, n]) + exponent[0, n] / _LOG2_E
+        totals[b] = np.log(mantissa[0, n]) + exponent[0, n] / _LOG2_E
         if len(result) == 0 or mantissa[0, n] == 0.0:
             continue
 
@@ -109,7 +109,7 @@ def _inside_outside(
                         flow[j, k] += scale * share
 
 
-@kernel
+@subroutine
 def _two_to(power: int) -> np.float64:
     """2 ** power for power <= 0, built from its bits. It stops at 2 ** -500, short of slow subnormals."""
-    return np.int64((1023 + (power if power > -500 else -500)) << 52).view(np.float64)
+    return np.int64(np.int64(1023 + (power if power > -500 else -500)) << 52).view(np.float64)

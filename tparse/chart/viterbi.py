@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tparse.chart.arrays import checked
-from tparse.chart.jit import kernel
+from tparse.chart.jit import kernel, subroutine
 
 
 def best_trees(scores: ArrayLike, lengths: ArrayLike) -> NDArray[np.int32]:
@@ -95,7 +95,7 @@ def _k_best(
                     tree[row + split - i, 0], tree[row + split - i, 1] = split, j
 
 
-@kernel
+@subroutine
 def _offer(
     totals: NDArray[np.float64], changes: NDArray[np.int64], total: float, rank: int, row: int, split: int
 ) -> None:

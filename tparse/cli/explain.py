@@ -3,8 +3,8 @@
 import argparse
 import json
 
-from tparse.cli.garbage import spare_garbage_collection
 from tparse.cli.options import add_language_option, add_model_options, add_style_option, bracket
+from tparse.garbage import spare_garbage_collection
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

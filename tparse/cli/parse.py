@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from tparse.cli.garbage import spare_garbage_collection
 from tparse.cli.options import (
     add_input_options,
     add_language_option,
@@ -21,6 +20,7 @@ from tparse.cli.options import (
 )
 from tparse.errors import TparseError, require
 from tparse.formats import FORMATS, svg
+from tparse.garbage import spare_garbage_collection
 from tparse.jobs import output
 from tparse.models.choice import choose
 from tparse.progress import progress

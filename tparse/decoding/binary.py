@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evalb.tree import NO_LABEL
-from tparse.chart.jit import kernel
+from tparse.chart.jit import kernel, subroutine
 from tparse.decoding.batch import Batch, Cells
 from tparse.decoding.confidence import confidences
 from tparse.decoding.marks import BRACKET, SIGN, Marks
@@ -132,7 +132,7 @@ def _attach(
     return first
 
 
-@kernel
+@subroutine
 def _group(
     workspace: NDArray[np.int64], tree: NDArray[np.int32], n: int, start: int, end: int, weight: int
 ) -> None:
@@ -148,7 +148,7 @@ def _group(
             cut[at] += weight
 
 
-@kernel
+@subroutine
 def _split(
     before: NDArray[np.int64],
     cut: NDArray[np.int64],

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tparse.chart.jit import kernel
+from tparse.chart.jit import kernel, subroutine
 from tparse.decoding.batch import Batch, Cells
 from tparse.decoding.confidence import calibrated, span_marginals
 from tparse.decoding.marks import BRACKET, COMMA, DASH, SIGN, Marks
@@ -183,7 +183,7 @@ def _flatten(
     return row
 
 
-@kernel
+@subroutine
 def _reach(
     roles: NDArray[np.uint8],
     partners: NDArray[np.int64],

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evalb.tree import NO_LABEL, NO_TAG
-from tparse.chart.jit import kernel
+from tparse.chart.jit import kernel, subroutine
 from tparse.text import Sentence
 from tparse.trees import Tree
 from tparse.trees.spelling import atom
@@ -164,7 +164,7 @@ def _write(
     return at
 
 
-@kernel
+@subroutine
 def _copy(atoms: NDArray[np.uint8], start: int, end: int, text: NDArray[np.uint8], at: int) -> int:
     """Write an atom, with a space in place of its newline."""
     for k in range(end - start - 1):

@@ -6,13 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from functools import lru_cache, partial
-from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from tparse.errors import TparseError, require
-from tparse.models import fingerprint, load_scorer
-from tparse.models.folder import NAMES
+from tparse.models import Loading
 from tparse.scoring import SpanScorer
 
 if TYPE_CHECKING:
@@ -23,14 +21,6 @@ Result = TypeVar("Result")
 
 _CONNECT_SECONDS = 10
 _loading = Lock()
-
-
-class _Model(NamedTuple):
-    name: str
-    device: str
-    threads: int | None
-    probes: str | None
-    fingerprint: str
 
 
 def map_blocks(
@@ -49,10 +39,7 @@ def map_blocks(
     long in coming, so every result is given before it is asked for.
     """
     require("cluster", "--scheduler")
-    if probes is not None and Path(probes).is_file():
-        probes = str(Path(probes).resolve())
-    name = model if model in NAMES else str(Path(model).resolve())
-    wanted = _Model(name, device, threads, probes, fingerprint(model, probes))
+    wanted = Loading.of(model, device, threads, probes)
     with _connect(address) as client:
         flying: deque[Future] = deque()
         for block in blocks:
@@ -93,17 +80,15 @@ def _connect(address: str) -> Iterator["Client"]:
         client.close()
 
 
-def _work(model: _Model, function: Callable[[SpanScorer, Block], Result], block: Block) -> Result:
+def _work(model: Loading, function: Callable[[SpanScorer, Block], Result], block: Block) -> Result:
     with _loading:
         scorer = _scorer(model)
     return function(scorer, block)
 
 
 @lru_cache(maxsize=2)
-def _scorer(model: _Model) -> SpanScorer:
+def _scorer(model: Loading) -> SpanScorer:
     try:
-        if fingerprint(model.name, model.probes) != model.fingerprint:
-            raise TparseError(f"{model.name} is not the same model as here; give every machine the same one")
-        return load_scorer(model.name, model.device, model.threads, model.probes)
+        return model.load()
     except TparseError as error:
         raise TparseError(f"on a worker: {error}") from None

@@ -78,9 +78,8 @@ class Inputs:
     def _sentences(self, files: Iterable[Iterable[Sentence]]) -> Iterator[Sentence]:
         try:
             for sentence in chain.from_iterable(files):
-                if sentence.tokens:
-                    self.has_tokens = True
-                elif sentence.refusal:
+                self.has_tokens = self.has_tokens or bool(sentence.tokens)
+                if sentence.refusal:
                     with suppress(OSError):  # a log that is full or gone must not stop the trees
                         print(f"tparse: {sentence.refusal}", file=sys.stderr)
                     sentence.refusal = None
@@ -94,6 +93,6 @@ class Inputs:
 
 
 def _mark(block: Block) -> str:
-    places = [(sentence.start, len(sentence.tokens), sentence.document) for sentence in block]
+    places = [sentence.start for sentence in block], [sentence.document for sentence in block]
     content = "\n".join([repr(places), *[sentence.text for sentence in block]])
     return hashlib.blake2b(content.encode("utf-8", "surrogatepass"), digest_size=12).hexdigest()

@@ -2,8 +2,8 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from queue import Empty, Queue
-from threading import Thread
+from queue import Empty, SimpleQueue
+from threading import Semaphore, Thread
 from time import monotonic
 from typing import TypeVar
 
@@ -13,6 +13,7 @@ T = TypeVar("T")
 _FIRST_PATIENCE = 0.005
 _PATIENCE_EARNED = 0.001
 _MOST_PATIENCE = 0.2
+_STRIDE = 256  # the reader asks for room once in so many items: a bounded Queue would lock at each
 
 
 def bursts(items: Iterable[T]) -> Iterator[Iterator[T]]:
@@ -20,24 +21,28 @@ def bursts(items: Iterable[T]) -> Iterator[Iterator[T]]:
 
     A thread reads a little ahead. What it raises is raised here, after the items before it.
     """
-    queue: Queue[T | Exception] = Queue(256)
-    ended = False
+    queue: SimpleQueue[T | Exception] = SimpleQueue()
+    room, taken, ended = Semaphore(1), 0, False
 
     def read() -> None:
         # Python aborts at exit if it has to close standard input while this thread waits on it.
         # This reference keeps it open.
         _stdin = sys.stdin
         try:
-            for item in items:
+            for count, item in enumerate(items, 1):
                 queue.put(item)
+                if count % _STRIDE == 0:
+                    room.acquire()
             queue.put(StopIteration())
         except Exception as error:
             queue.put(error)
 
     def burst(item: T | Exception) -> Iterator[T]:
-        nonlocal ended
+        nonlocal taken, ended
         patience = _FIRST_PATIENCE
         while not isinstance(item, Exception):
+            if (taken := taken + 1) % _STRIDE == 0:
+                room.release()
             yield item
             began = monotonic()
             try:

@@ -7,15 +7,16 @@ from typing import Any
 from tparse.formats import FORMATS
 from tparse.jobs.inputs import Block
 from tparse.parser import Parser
+from tparse.pipeline import rendered
 from tparse.scoring import SpanScorer
-from tparse.trees.parse import Parse
 
 
 def render_here(
     parser: Parser, blocks: Iterable[Block], first_id: int, form: str, options: dict[str, Any]
 ) -> Iterator[tuple[int, str]]:
-    """Each block's size and its text in the format `form`. The next block is being scored meanwhile."""
-    return (_render(parses, form) for parses in parser.parse_blocks(blocks, first_id, **options))
+    """Each block's size and its text in the format `form`. Later blocks are being parsed meanwhile."""
+    checked = parser.check(**options)
+    return rendered(parser.scorer, parser.threads, blocks, first_id, checked, FORMATS[form].render)
 
 
 def render_on_cluster(
@@ -43,8 +44,5 @@ def _render_block(
     scorer: SpanScorer, numbered: tuple[int, Block], form: str, options: dict[str, Any]
 ) -> tuple[int, str]:
     first_id, block = numbered
-    return _render(Parser(scorer).parse_block(block, first_id, **options), form)
-
-
-def _render(parses: list[Parse], form: str) -> tuple[int, str]:
-    return len(parses), "".join(map(FORMATS[form].render, parses))
+    [result] = render_here(Parser(scorer), [block], first_id, form, options)
+    return result

@@ -2,12 +2,34 @@
 
 import hashlib
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from tparse.cores import usable_cores
 from tparse.errors import TparseError, require
-from tparse.models.folder import ModelFolder
+from tparse.models.folder import NAMES, ModelFolder
 from tparse.scoring import SpanScorer
+
+
+class Loading(NamedTuple):
+    """What another process needs to load the same scorer."""
+
+    model: str
+    device: str
+    threads: int | None
+    probes: str | None
+    fingerprint: str
+
+    @classmethod
+    def of(cls, model: str, device: str, threads: int | None, probes: str | None) -> Self:
+        if probes is not None and Path(probes).is_file():
+            probes = str(Path(probes).resolve())
+        name = model if model in NAMES else str(Path(model).resolve())
+        return cls(name, device, threads, probes, fingerprint(model, probes))
+
+    def load(self) -> SpanScorer:
+        if fingerprint(self.model, self.probes) != self.fingerprint:
+            raise TparseError(f"{self.model} is not the same model as here; give every machine the same one")
+        return load_scorer(self.model, self.device, self.threads, self.probes)
 
 
 def load_scorer(
@@ -46,6 +68,9 @@ def load_scorer(
             scorer = _in_torch(folder, device, probes)
             scorer.threads = min(scorer.threads, cores)
     scorer.language = folder.language
+    if folder.kind == "small":  # the others are too slow, and too large, to gain from worker processes
+        place = "cuda" if device == "cuda" else "cpu"
+        scorer.loading = Loading(str(folder.path.resolve()), place, threads, None, folder.fingerprint)
     return scorer
 
 

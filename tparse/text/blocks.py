@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Iterator
 
 from tparse.errors import TparseError
-from tparse.text import Sentence
+from tparse.text.sentence import SHORT_TEXT, Sentence
 
 BLOCK_TOKENS = 32_768
 _FIRST_BLOCK_TOKENS = 2_048
 _TREES_IN_A_FULL_BLOCK = 16
+_USUAL_TOKENS = 25
+"""What a sentence counts for, unless it is long. To count its tokens would be to cut them."""
 
 
 def in_blocks(
@@ -25,7 +27,7 @@ def in_blocks(
             if sentence.refusal:
                 raise TparseError(sentence.refusal)
             block.append(sentence)
-            size += 1 + len(sentence.tokens) + len(sentence.text) // 256  # blanks and huge words count too
+            size += _USUAL_TOKENS if len(sentence.text) <= SHORT_TEXT else _size_of_long(sentence)
             if size >= limit:
                 yield block
                 block, size, limit = [], 0, min(2 * limit, most_tokens)
@@ -33,3 +35,9 @@ def in_blocks(
         yield block
         raise
     yield block
+
+
+def _size_of_long(sentence: Sentence) -> int:
+    """Up to a point it counts as a usual one, so that blocks do not depend on how a text is spaced."""
+    tokens = len(sentence.tokens) + len(sentence.text) // 1024 * 4  # huge words count too
+    return tokens if tokens > 4 * _USUAL_TOKENS else _USUAL_TOKENS

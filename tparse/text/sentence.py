@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass, field
 from itertools import compress, count
 from numbers import Number
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from tparse.errors import TparseError
 from tparse.languages import ENGLISH, Language, get_language
@@ -22,11 +23,19 @@ from tparse.text.punctuation import (
 MAX_TOKENS = 4_000
 MAX_TOKEN_CHARACTERS = 50_000
 MAX_SENTENCE_CHARACTERS = 250_000
+SHORT_TEXT = 320
+"""Characters. Nearly all sentences have fewer, and such a one can be past no limit."""
+
+_Cut = Callable[[str], list[str]]
 
 
 @dataclass(slots=True)
 class Sentence:
-    """A sentence as it stands in its source, and as models see it."""
+    """A sentence as it stands in its source, and as models see it.
+
+    A short English one that was read or given as tokens works out `tokens`, `forms`, `words` and `amounts`
+    when one is first asked for. Until then it is cheap to make and to send to the process that will parse it.
+    """
 
     text: str
     tokens: list[str]
@@ -48,6 +57,28 @@ class Sentence:
     """The range of each currency sign or # together with its word, as in "$ 5" and "20 €"."""
     _offsets: list[tuple[int, int]] | None = field(default=None, init=False, repr=False, compare=False)
     _partners: dict[int, int] | None = field(default=None, init=False, repr=False, compare=False)
+    _waiting: _Cut | list[str] | None = field(default=None, init=False, repr=False, compare=False)
+    """Its tokens, or how to cut them, for as long as they have not been looked at."""
+
+    if not TYPE_CHECKING:  # or a checker would take any name for an attribute
+
+        def __getattr__(self, name: str) -> Any:
+            if name in ("tokens", "forms", "words", "amounts"):
+                self._work_out()
+            return object.__getattribute__(self, name)
+
+    def _work_out(self) -> None:
+        """On a copy, so that another thread never sees a list half made."""
+        if (waiting := self._waiting) is not None:
+            tokens = waiting if isinstance(waiting, list) else waiting(self.text)
+            whole = Sentence(self.text, tokens)
+            self.tokens, self.forms, self.words = tokens, whole.forms, whole.words
+            self.amounts, self._waiting = whole.amounts, None
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        if (waiting := self._waiting) is None:
+            return object.__reduce_ex__(self, protocol)
+        return _deferred, (self.text, waiting, self.start, self.source, self.line, self.document)
 
     def __post_init__(self) -> None:
         self.forms = forms = list(map(form_of, self.tokens))
@@ -82,16 +113,18 @@ class Sentence:
     def from_text(
         cls,
         text: str,
-        cut: Callable[[str], list[str]],
+        cut: _Cut | list[str],
         start: int,
         source: str,
         line: int,
         language: Language = ENGLISH,
     ) -> "Sentence":
-        """The sentence whose tokens are `cut(text)`, or a refusal if it is past a limit."""
+        """The sentence whose tokens are `cut(text)`, or `cut` itself; or a refusal if it is past a limit."""
+        if len(text) <= SHORT_TEXT and language is ENGLISH:  # others need libraries that a worker may lack
+            return _deferred(text, cut, start, source, line, None)
         if len(text) > MAX_SENTENCE_CHARACTERS:
             excess = f"more than {MAX_SENTENCE_CHARACTERS:,} characters"
-        elif len(tokens := cut(text)) > MAX_TOKENS:
+        elif len(tokens := cut if isinstance(cut, list) else cut(text)) > MAX_TOKENS:
             excess = f"more than {MAX_TOKENS:,} tokens"
         elif len(text) > MAX_TOKEN_CHARACTERS and max(map(len, tokens), default=0) > MAX_TOKEN_CHARACTERS:
             excess = f"a token of more than {MAX_TOKEN_CHARACTERS:,} characters"
@@ -117,10 +150,11 @@ class Sentence:
         if not isinstance(tokens, list) and (isinstance(tokens, Mapping | Set) or not _iterates(tokens)):
             raise TparseError(f"{source}:{line}: a sentence must be a list of tokens, not {_kind(tokens)}")
         items = [token if type(token) is str else _spelled(token, f"{source}:{line}") for token in tokens]
-        return cls.from_text(" ".join(items), lambda _: items, 0, source, line, get_language(language))
+        return cls.from_text(" ".join(items), items, 0, source, line, get_language(language))
 
     def relocate(self, text: str, offsets: list[tuple[int, int]]) -> None:
         """Take text and tokens from another spelling of the sentence, such as its markup. Forms stay."""
+        self._work_out()
         self.text, self._offsets = text, offsets
         self.tokens = [text[start:end] for start, end in offsets]
 
@@ -156,6 +190,17 @@ class Sentence:
         openers = [k for k in range(floor, start) if start <= partners.get(k, -1) < end]
         closers = [k + 1 for k in range(end, ceiling) if start <= partners.get(k, -1) < end]
         return min(openers, default=start), max(closers, default=end)
+
+
+def _deferred(
+    text: str, waiting: _Cut | list[str], start: int, source: str, line: int, document: str | int | None
+) -> Sentence:
+    sentence = object.__new__(Sentence)
+    sentence.text, sentence._waiting, sentence.language = text, waiting, ENGLISH
+    sentence.start, sentence.source, sentence.line = start, source, line
+    sentence.document = document
+    sentence.refusal = sentence._offsets = sentence._partners = None
+    return sentence
 
 
 def _iterates(value: object) -> bool:

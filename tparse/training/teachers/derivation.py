@@ -88,7 +88,7 @@ def _fill(
                         counted = trail[state, 1] < 0 and paid[trail[state, 2]]
                         if drawn[made] and not counted:
                             score += spans[i, j]
-                        if score > _POSSIBLE and score > cell[made] + 1e-4:
+                        if score > _POSSIBLE and score > np.float64(cell[made]) + 1e-4:
                             cell[made], ends[i, j, made] = score, state
                             paid[made] = counted or drawn[made]
                             changed[made] = again = True

@@ -1,4 +1,4 @@
-"""Less garbage collection, for commands that only parse and exit."""
+"""Less garbage collection, for processes that only parse and exit."""
 
 import atexit
 import gc

@@ -1,0 +1,124 @@
+"""Worker processes for one long job, since one process's GIL cannot keep a large machine busy.
+
+They are plain subprocesses. Those of `multiprocessing` would run the caller's script again, cannot be started
+by its own workers, and outlive a parent that is killed. These stop when their standard input closes.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from itertools import chain, cycle
+from typing import Any, NoReturn
+
+from tparse.cores import usable_cores
+from tparse.garbage import spare_garbage_collection
+from tparse.models import Loading
+from tparse.scoring import SpanScorer
+
+Work = Callable[[SpanScorer], Any]
+
+_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from tparse.workers import serve; serve()"
+_FEWEST_CORES, _MOST_CORES = 6, 32  # threads fill fewer; one reader cannot feed more
+_MOST_WORKERS = {"cpu": 8, "cuda": 4}
+
+
+def shares(loading: Loading) -> list[int]:
+    """Each worker's threads. There are no workers on a small machine, or where Python cannot be started."""
+    cores = min(usable_cores(loading.threads), _MOST_CORES)
+    if cores < _FEWEST_CORES or getattr(sys, "frozen", False) or not sys.executable:
+        return []
+    count = min(cores // 2, _MOST_WORKERS[loading.device])
+    return [(cores + k) // count for k in range(count)]
+
+
+class Crew:
+    """Workers that each load a model in the background. If one fails, none takes any more work."""
+
+    def __init__(self, loading: Loading, reducers: Mapping[type, Callable[[Any], Any]]) -> None:
+        """`reducers` say how to pickle some types in results, as a Pickler's `dispatch_table` does."""
+        self._workers: list[_Worker] = []
+        self._loaded, threads = [], shares(loading)
+        with suppress(OSError):  # there is no room for more processes
+            for count in threads:
+                self._workers.append(worker := _Worker())
+                self._loaded.append(worker.ask((loading._replace(threads=1), count, reducers)))
+        self._turns = cycle(chain(*([worker] * n for worker, n in zip(self._workers, threads, strict=False))))
+        self.room = sum(threads) + len(threads)
+        """How many pieces of work under way keep them all busy."""
+
+    def is_ready(self) -> bool:
+        return bool(self._workers) and all(each.done() and not each.exception() for each in self._loaded)
+
+    def start(self, work: Work) -> Future[Any]:
+        """The result of `work(scorer)`, or an exception that says only that the worker has failed."""
+        return next(self._turns).ask(work)
+
+    def dismiss(self) -> None:
+        while self._workers:
+            self._workers.pop().stop()
+
+
+class _Worker:
+    """A process that answers in the order in which it is asked."""
+
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[Any] = subprocess.Popen(
+            [sys.executable, "-c", _PROGRAM, *map(str, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+        )
+        self._sender, self._receiver = (ThreadPoolExecutor(1, "tparse") for _ in range(2))
+
+    def ask(self, message: object) -> Future[Any]:
+        self._sender.submit(self._send, message)
+        return self._receiver.submit(self._receive)
+
+    def _send(self, message: object) -> None:
+        assert self._process.stdin is not None
+        try:
+            self._process.stdin.write(pickle.dumps(message))
+            self._process.stdin.flush()
+        except Exception:
+            self._process.kill()  # or its answer would be awaited for ever
+
+    def _receive(self) -> Any:
+        assert self._process.stdout is not None
+        return pickle.load(self._process.stdout)
+
+    def stop(self) -> None:
+        with suppress(OSError), self._process:
+            self._process.kill()
+        for thread in (self._sender, self._receiver):
+            thread.shutdown(wait=False)
+
+
+def serve() -> NoReturn:
+    """A worker's whole life. It ends at the first error, which its parent meets again if it is the job's."""
+    questions, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints must not mix with the answers
+
+    def answer(result: Future[Any]) -> None:
+        try:
+            pickler = pickle.Pickler(answers)
+            pickler.dispatch_table = reducers
+            pickler.dump(result.result())
+            answers.flush()
+        except BaseException:
+            os._exit(1)
+
+    try:
+        spare_garbage_collection()
+        loading, threads, reducers = pickle.load(questions)
+        scorer = loading.load()
+        pool, sender = ThreadPoolExecutor(threads), ThreadPoolExecutor(1)
+        sender.submit(answer, pool.submit(bool))
+        while True:
+            sender.submit(answer, pool.submit(pickle.load(questions), scorer))
+    finally:
+        os._exit(0)
