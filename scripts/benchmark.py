@@ -16,12 +16,16 @@ import subprocess
 import sys
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
+from threading import Event, Thread
 from time import perf_counter
 from typing import NamedTuple
+
+import psutil
 
 Command = Sequence[str | Path]
 
@@ -95,19 +99,30 @@ def flat_tree(tokens: str) -> str:
     return f"(X {' '.join(f'(T {leaf} )' for leaf in leaves)})"
 
 
+def watch(pid: int, totals: list[int], ended: Event) -> None:
+    """Add up the resident memory of a process and its workers, twice a second."""
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(pid)
+        while not ended.wait(0.5):
+            totals.append(sum(each.memory_info().rss for each in (parent, *parent.children())))
+
+
 def run_one(command: Command) -> Run:
     with TemporaryFile() as errors:
-        began, first = perf_counter(), None
+        totals: list[int] = []
+        began, first, ended = perf_counter(), None, Event()
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, bufsize=0) as process:
             assert process.stdout is not None
+            Thread(target=watch, args=(process.pid, totals, ended), daemon=True).start()
             while data := process.stdout.read(1 << 20):
                 if first is None and FIRST_TREE.search(data):
                     first = perf_counter() - began
             _, status, usage = os.wait4(process.pid, 0)
+        ended.set()
         if status or first is None:
             errors.seek(0)
             sys.exit(f"{' '.join(map(str, command))} failed:\n{errors.read().decode(errors='replace')}")
-    return Run(perf_counter() - began, first, usage.ru_maxrss * 1024 / 1e6)
+    return Run(perf_counter() - began, first, max([usage.ru_maxrss * 1024, *totals]) / 1e6)
 
 
 def measure(*commands: Command, repeats: int = 1) -> Run:
@@ -228,7 +243,7 @@ def ceiling(corpus: Corpus, args: argparse.Namespace) -> None:
 
 
 def cores(corpus: Corpus, args: argparse.Namespace) -> None:
-    """One job on more and more cores. Peak memory is that of the largest process."""
+    """One job on more and more cores. Memory is summed over its processes; shared libraries count in each."""
     table("way", "cores", *HEADINGS)
     lines: Command = [*PARSE, "--input", "lines"]
     for threads in sorted({CORES, *(2**k for k in range(CORES.bit_length()))}):
@@ -239,6 +254,19 @@ def cores(corpus: Corpus, args: argparse.Namespace) -> None:
     ways |= {"--input text": ([*PARSE], "text"), "parser.parse": ([*PROGRAM, "api_text"], "text")}
     for name, (command, mode) in ways.items():
         row([f"`{name}`", str(CORES), *measure([*command, corpus.file(args.large, mode)]).cells(args.large)])
+
+
+def gpu(corpus: Corpus, args: argparse.Namespace) -> None:
+    """The default model with `--device cuda`, whole process. It is run only if it is named."""
+    table("option", *HEADINGS)
+    for option in ("", "--style penn"):
+        command = [*PARSE, "--input", "lines", "--device", "cuda", *option.split()]
+        row(
+            [
+                f"`{option}`" if option else "none",
+                *measure([*command, corpus.file(args.large)]).cells(args.large),
+            ]
+        )
 
 
 def scaling(corpus: Corpus, args: argparse.Namespace) -> None:
@@ -267,7 +295,7 @@ def judges(corpus: Corpus, args: argparse.Namespace) -> None:
 
 SECTIONS = {
     section.__name__: section
-    for section in (rivals, latency, interfaces, features, ceiling, cores, models, scaling, judges)
+    for section in (rivals, latency, interfaces, features, ceiling, cores, models, scaling, judges, gpu)
 }
 
 
@@ -277,7 +305,9 @@ def arguments() -> argparse.Namespace:
     )
     parser.add_argument("source", help="a treebank file or folder, or a text file with --input")
     parser.add_argument("--input", default="ptb", choices=("ptb", "text", "paragraphs", "lines", "tokens"))
-    parser.add_argument("--sections", nargs="+", choices=SECTIONS, default=list(SECTIONS))
+    parser.add_argument(
+        "--sections", nargs="+", choices=SECTIONS, default=[name for name in SECTIONS if name != "gpu"]
+    )
     for name, default, meaning in (
         ("--spacy-model", "en_core_web_sm", "a name or a folder"),
         ("--judges", "judges", "a name or a folder"),

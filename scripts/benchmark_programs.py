@@ -89,9 +89,9 @@ def free(program: str, *arguments: str) -> None:
     import tparse
     from tparse import pipeline, workers
 
-    def is_ready(crew: workers.Crew) -> bool:
-        wait(crew._loaded)
-        return was_ready(crew) or sys.exit("a worker failed")
+    def is_ready(self: workers.Crew) -> bool:
+        wait(self._loaded)
+        return was_ready(self) or sys.exit("a worker failed")
 
     was_ready, workers.Crew.is_ready = workers.Crew.is_ready, is_ready  # type: ignore[method-assign]
     workers._PROGRAM = workers._PROGRAM.replace(
@@ -100,7 +100,7 @@ def free(program: str, *arguments: str) -> None:
     parser = tparse.load()
     list(parser.parse("Dogs bark. " * 25))
     tparse.load = lambda *_, **__: parser
-    pipeline._LONG_JOB, workers._FEWEST_CORES = 0, 2
+    pipeline._LONG_JOB, workers._FEWEST_WORKERS = 0, 1
     with ExitStack() as stack:
         if program == "dask_client":
             import distributed  # noqa: F401

@@ -1,4 +1,4 @@
-"""How many cores this process may really use."""
+"""How many cores, and how much memory, this process may really use."""
 
 import math
 import os
@@ -20,16 +20,26 @@ def usable_cores(most: int | None = None) -> int:
     return min([allowed, most or allowed, *_quotas()])
 
 
+def usable_memory() -> float:
+    """The bytes that the process's container allows, which may be infinite."""
+    limits = _settings("memory", ("memory.limit_in_bytes",), ("memory.max",))
+    return min((limit for [limit] in limits), default=math.inf)
+
+
 def _quotas() -> Iterator[int]:
-    """Those of the process's control group and of each above it, in cores, for both versions of cgroups."""
+    settings = _settings("cpu", ("cpu.cfs_quota_us", "cpu.cfs_period_us"), ("cpu.max",))
+    return (math.ceil(quota / period) for quota, period in settings if quota > 0)
+
+
+def _settings(controller: str, old: tuple[str, ...], new: tuple[str, ...]) -> Iterator[list[int]]:
+    """The numbers in some files of the process's control group and of each above it, as cgroups' old and new
+    versions name them."""
     for line in _MEMBERSHIP.read_text().splitlines() if _MEMBERSHIP.exists() else ():
         _, controllers, group = line.split(":", 2)
-        names = ("cpu.cfs_quota_us", "cpu.cfs_period_us") if controllers else ("cpu.max",)
-        if controllers and "cpu" not in controllers.split(","):
+        if controllers and controller not in controllers.split(","):
             continue
-        own = Path(group.lstrip("/"))
+        own, names = Path(group.lstrip("/")), old if controllers else new
         for folder in (_CGROUPS / controllers / each for each in (own, *own.parents)):
-            with suppress(OSError, ValueError):  # no such file, or "max": there is no quota here
-                quota, period = map(int, " ".join((folder / name).read_text() for name in names).split())
-                if quota > 0:
-                    yield math.ceil(quota / period)
+            with suppress(OSError, ValueError):  # no such file, or "max": there is no limit here
+                if numbers := " ".join((folder / name).read_text() for name in names).split():
+                    yield list(map(int, numbers))

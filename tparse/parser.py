@@ -140,11 +140,11 @@ class Parser:
         if not isinstance(first_id, Integral):
             raise TparseError(f"first_id must be a whole number, not {first_id!r}")
         lists = (list(map(_checked_sentence, _each(block, "sentences"))) for block in _each(blocks, "blocks"))
-        return self._pipeline(lists, int(first_id), self.check(**options))
+        return (list(parses) for parses in self._pipeline(lists, int(first_id), self.check(**options)))
 
     def _pipeline(
         self, blocks: Iterable[Sequence[Sentence]], first_id: int, options: Options
-    ) -> Iterator[list[Parse]]:
+    ) -> Iterator[Iterator[Parse]]:
         if os.getpid() != self._process and (torch := sys.modules.get("torch")):
             torch.set_num_threads(1)  # a fork leaves OpenMP's threads behind, and it would wait for ever
         yield from parsed(self.scorer, self.threads, blocks, first_id, options)

@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack
 from functools import partial
-from itertools import chain, count
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from itertools import count, starmap
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from tparse.charting import scoring_pool, start_work
 from tparse.decoding import Options, decode
+from tparse.decoding.forest import Forest
 from tparse.scoring import Charts, SpanScorer
 from tparse.text import Sentence
-from tparse.trees import Alternative, Parse, Tree
+from tparse.trees import Alternative, Parse
 
 if TYPE_CHECKING:
     from tparse.workers import Crew
@@ -30,22 +31,17 @@ class _Block(NamedTuple):
     sentences: Sequence[Sentence]
 
 
-class _Drawn(NamedTuple):
-    trees: list[Any]
-    alternatives: list[list[Alternative] | None]
-
-
+_Batch = tuple[list[int], Forest, Sequence[list[Alternative] | None]]
+"""Some sentences' places in their block, their trees and their alternatives."""
+_Drawn = list[_Batch]
 _Finish = Callable[[_Block, _Drawn], T]
 
 
 def parsed(
     scorer: SpanScorer, threads: int | None, blocks: Blocks, first_id: int, options: Options
-) -> Iterator[list[Parse]]:
+) -> Iterator[Iterator[Parse]]:
     """Each block's parses. Later blocks are being parsed while it is used."""
-    for block, drawn in _results(scorer, threads, _numbered(blocks, first_id), options, _as_drawn):
-        for sentence, tree in zip(block.sentences, drawn.trees, strict=True):
-            sentence.tokens = tree.tokens  # so that what a worker has cut is not cut again
-        yield _parses(block, drawn)
+    return starmap(_parses, _results(scorer, threads, _numbered(blocks, first_id), options, _as_drawn))
 
 
 def rendered(
@@ -65,8 +61,14 @@ def _as_drawn(_: _Block, drawn: _Drawn) -> _Drawn:
     return drawn
 
 
-def _parses(block: _Block, drawn: _Drawn) -> list[Parse]:
-    return list(map(Parse, count(block.first_id), block.sentences, *drawn))
+def _parses(block: _Block, drawn: _Drawn) -> Iterator[Parse]:
+    batch_of, row_of = [0] * len(block.sentences), [0] * len(block.sentences)
+    for b, (places, _, _) in enumerate(drawn):
+        for row, k in enumerate(places):
+            batch_of[k], row_of[k] = b, row
+    for number, sentence, b, row in zip(count(block.first_id), block.sentences, batch_of, row_of):
+        _, forest, alternatives = drawn[b]
+        yield Parse(number, sentence, forest.tree(row), alternatives[row])
 
 
 def _text(render: Callable[[Parse], str], block: _Block, drawn: _Drawn) -> str:
@@ -92,7 +94,7 @@ def _results(
                     from tparse.workers import Crew
 
                     cap = min(filter(None, (threads, loading.threads)), default=None)
-                    crew = Crew(loading._replace(threads=cap), {Tree: Tree.as_held})
+                    crew = Crew(loading._replace(threads=cap))
                     stack.callback(crew.dismiss)
                 seen += len(block.sentences)
                 here = partial(_start, block, options, finish, scorer, pool)
@@ -110,17 +112,11 @@ def _start(
 ) -> Callable[[], T]:
     """Queue a block on this process's threads. What it returns waits for the result."""
 
-    def draw(batch: list[int], charts: Charts) -> Iterable[tuple[int, Tree, list[Alternative] | None]]:
-        return zip(batch, *decode([block.sentences[k] for k in batch], charts, scorer, options), strict=True)
-
-    def result() -> T:
-        drawn = _Drawn([None] * len(block.sentences), [None] * len(block.sentences))
-        for k, tree, alternatives in chain.from_iterable(batches):
-            drawn.trees[k], drawn.alternatives[k] = tree, alternatives
-        return finish(block, drawn)
+    def draw(places: list[int], charts: Charts) -> _Batch:
+        return places, *decode([block.sentences[k] for k in places], charts, scorer, options)
 
     batches = start_work(scorer, block.sentences, pool, options.labels, draw)
-    return result
+    return lambda: finish(block, list(batches))
 
 
 def _work(block: _Block, options: Options, finish: _Finish[T], scorer: SpanScorer) -> T:

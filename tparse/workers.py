@@ -8,13 +8,13 @@ import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from itertools import chain, cycle
 from typing import Any, NoReturn
 
-from tparse.cores import usable_cores
+from tparse.cores import usable_cores, usable_memory
 from tparse.garbage import spare_garbage_collection
 from tparse.models import Loading
 from tparse.scoring import SpanScorer
@@ -22,30 +22,33 @@ from tparse.scoring import SpanScorer
 Work = Callable[[SpanScorer], Any]
 
 _PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from tparse.workers import serve; serve()"
-_FEWEST_CORES, _MOST_CORES = 6, 32  # threads fill fewer; one reader cannot feed more
+_FEWEST_WORKERS = 3  # of two cores each: one process's threads can fill fewer
+_MOST_CORES = 32  # one reader cannot feed more
 _MOST_WORKERS = {"cpu": 8, "cuda": 4}
+_BYTES_EACH = {"cpu": 5e8, "cuda": 4e9}  # of a container's memory, with room to spare
 
 
 def shares(loading: Loading) -> list[int]:
     """Each worker's threads. There are no workers on a small machine, or where Python cannot be started."""
     cores = min(usable_cores(loading.threads), _MOST_CORES)
-    if cores < _FEWEST_CORES or getattr(sys, "frozen", False) or not sys.executable:
+    count = int(
+        min(cores // 2, _MOST_WORKERS[loading.device], usable_memory() / _BYTES_EACH[loading.device] - 1)
+    )
+    if count < _FEWEST_WORKERS or getattr(sys, "frozen", False) or not sys.executable:
         return []
-    count = min(cores // 2, _MOST_WORKERS[loading.device])
     return [(cores + k) // count for k in range(count)]
 
 
 class Crew:
     """Workers that each load a model in the background. If one fails, none takes any more work."""
 
-    def __init__(self, loading: Loading, reducers: Mapping[type, Callable[[Any], Any]]) -> None:
-        """`reducers` say how to pickle some types in results, as a Pickler's `dispatch_table` does."""
+    def __init__(self, loading: Loading) -> None:
         self._workers: list[_Worker] = []
         self._loaded, threads = [], shares(loading)
         with suppress(OSError):  # there is no room for more processes
             for count in threads:
                 self._workers.append(worker := _Worker())
-                self._loaded.append(worker.ask((loading._replace(threads=1), count, reducers)))
+                self._loaded.append(worker.ask((loading._replace(threads=1), count)))
         self._turns = cycle(chain(*([worker] * n for worker, n in zip(self._workers, threads, strict=False))))
         self.room = sum(threads) + len(threads)
         """How many pieces of work under way keep them all busy."""
@@ -105,16 +108,14 @@ def serve() -> NoReturn:
 
     def answer(result: Future[Any]) -> None:
         try:
-            pickler = pickle.Pickler(answers)
-            pickler.dispatch_table = reducers
-            pickler.dump(result.result())
+            answers.write(pickle.dumps(result.result()))
             answers.flush()
         except BaseException:
             os._exit(1)
 
     try:
         spare_garbage_collection()
-        loading, threads, reducers = pickle.load(questions)
+        loading, threads = pickle.load(questions)
         scorer = loading.load()
         pool, sender = ThreadPoolExecutor(threads), ThreadPoolExecutor(1)
         sender.submit(answer, pool.submit(bool))

@@ -10,7 +10,7 @@ import pytest
 
 import tparse
 from tparse.batches import by_length
-from tparse.chart import best_trees, k_best_trees, log_marginals, log_partitions, marginals
+from tparse.chart import best_trees, jit, k_best_trees, log_marginals, log_partitions, marginals
 
 LENGTHS = [7, 2, 0, 5, 1, 3, 8, 4, 6] * 3
 SHAPE = (len(LENGTHS), 10, 10)
@@ -24,8 +24,13 @@ KINDS = {
 }
 
 
+@pytest.fixture(params=[0, math.inf], ids=["compiled", "plain"])
+def either_way(request, monkeypatch):
+    monkeypatch.setattr(jit, "_allowance", request.param)
+
+
 @pytest.fixture(params=KINDS)
-def scores(request):
+def scores(request, either_way):
     scores = KINDS[request.param](np.random.default_rng(0)).astype(np.float32)
     i, j = np.indices(SHAPE[1:])
     for chart, n in zip(scores, LENGTHS, strict=True):
@@ -104,7 +109,8 @@ def test_works_with_nowhere_to_cache(tmp_path):
     blocked = chart / "__pycache__"
     blocked.touch()
     env = os.environ | dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
-    code = "import numpy, tparse.chart as c; print(c.__file__, c.best_trees(numpy.ones((1, 3, 3)), [2]))"
+    code = "import numpy, tparse.chart as c; c.jit._allowance = 0"
+    code += "; print(c.__file__, c.best_trees(numpy.ones((1, 3, 3)), [2]))"
     output = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=env, text=True)
     assert output == f"{chart / '__init__.py'} [[[0 2]]]\n"
     assert not list(tmp_path.rglob("*.nbi"))

@@ -3,6 +3,31 @@ import pytest
 from tparse import cores
 
 
+@pytest.fixture
+def container(tmp_path, monkeypatch):
+    def enter(membership, files):
+        for name, text in {**files, "membership": membership}.items():
+            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / name).write_text(text + "\n")
+        monkeypatch.setattr(cores, "_CGROUPS", tmp_path)
+        monkeypatch.setattr(cores, "_MEMBERSHIP", tmp_path / "membership")
+
+    return enter
+
+
+@pytest.mark.parametrize(
+    ("membership", "files", "expected"),
+    [
+        ("0::/", {"memory.max": "max"}, float("inf")),
+        ("0::/pod/job", {"pod/memory.max": "4096", "pod/job/memory.max": "8192"}, 4096),
+        ("2:memory:/\n1:cpu:/", {"memory/memory.limit_in_bytes": "8192"}, 8192),
+    ],
+)
+def test_a_limit_on_memory_counts(container, membership, files, expected):
+    container(membership, files)
+    assert cores.usable_memory() == expected
+
+
 @pytest.mark.parametrize(
     ("membership", "files", "expected"),
     [
@@ -14,11 +39,7 @@ from tparse import cores
         ("1:cpu:/", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, 8),
     ],
 )
-def test_a_quota_counts(tmp_path, monkeypatch, membership, files, expected):
-    for name, text in {**files, "membership": membership}.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text + "\n")
-    monkeypatch.setattr(cores, "_CGROUPS", tmp_path)
-    monkeypatch.setattr(cores, "_MEMBERSHIP", tmp_path / "membership")
+def test_a_quota_counts(container, monkeypatch, membership, files, expected):
+    container(membership, files)
     monkeypatch.setattr("os.sched_getaffinity", lambda _: range(8), raising=False)
     assert cores.usable_cores() == expected

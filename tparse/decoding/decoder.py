@@ -9,6 +9,7 @@ from tparse.chart import k_best_trees, log_partitions
 from tparse.decoding import binary, penn
 from tparse.decoding.batch import Batch
 from tparse.decoding.constraints import error_at
+from tparse.decoding.forest import Forest
 from tparse.decoding.options import MAX_K_BEST, Options
 from tparse.scoring import Charts, SpanScorer
 from tparse.text import Sentence
@@ -22,7 +23,7 @@ _BROKEN = "the model gave no tree a finite score; its weights may be damaged"
 
 def decode(
     sentences: Sequence[Sentence], charts: Charts, scorer: SpanScorer, options: Options
-) -> tuple[list[Tree], Sequence[list[Alternative] | None]]:
+) -> tuple[Forest, Sequence[list[Alternative] | None]]:
     """The tree and the alternatives of each sentence in one batch from `start_scoring`."""
     batch = Batch(sentences, charts, scorer, options)
     found, totals = k_best_trees(batch.scores, batch.lengths, _binary_trees_needed(options))
@@ -31,7 +32,7 @@ def decode(
         raise error_at(sentences[int(finite.argmin())], why)
     trees = _STYLES[options.style].best(batch, found[:, 0]).trees()
     if not options.k_best:
-        return trees, [None] * len(trees)
+        return trees, [None] * len(sentences)
     logs = totals - log_partitions(batch.scores, batch.lengths)[:, None]
     return trees, [
         _alternatives(batch, b, found[b], np.exp(row[row > -np.inf])) for b, row in enumerate(logs)
@@ -55,9 +56,10 @@ def _alternatives(batch: Batch, b: int, found: np.ndarray, probabilities: np.nda
     step = 1 + _TOKENS_AT_ONCE // (len(batch.sentences[b].tokens) + 1)
     for at in range(0, len(probabilities), step):
         shares = probabilities[at : at + step].tolist()
-        table = _STYLES[batch.options.style].alternatives(batch, b, found[at : at + len(shares)])
-        for tree, share in zip(table.trees(), shares, strict=True):
-            trees.setdefault(line := str(tree), tree)
+        forest = _STYLES[batch.options.style].alternatives(batch, b, found[at : at + len(shares)]).trees()
+        for k, (line, share) in enumerate(zip(forest.lines, shares, strict=False)):
+            if line not in trees:
+                trees[line] = forest.tree(k)
             sums[line] = sums.get(line, 0) + share
     first, *others = sums
     ranked = [first, *sorted(others, key=sums.__getitem__, reverse=True)][: batch.options.k_best]

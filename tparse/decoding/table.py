@@ -1,18 +1,17 @@
-"""The brackets of many trees as arrays, and the Trees that they make."""
+"""The brackets of many trees as arrays, and their bracketed strings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
-from itertools import chain, repeat
-from typing import Any
+from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evalb.tree import NO_LABEL, NO_TAG
 from tparse.chart.jit import kernel, subroutine
+from tparse.decoding.forest import Forest
 from tparse.text import Sentence
-from tparse.trees import Tree
 from tparse.trees.spelling import atom
 
 TREE, START, END, LABEL = range(4)
@@ -38,16 +37,11 @@ class Table:
         confidences = None if self.confidences is None else self.confidences[kept]
         return replace(self, spans=self.spans[kept], confidences=confidences)
 
-    def trees(self) -> list[Tree]:
+    def trees(self) -> Forest:
         tokens = [sentence.tokens for sentence in self.sentences]
-        sizes = list(map(len, tokens))
-        tags: Iterator[list[str] | None] = repeat(None)
-        if self.tags is not None:
-            padded = _as_array(self.tag_names).take(self.tags).tolist()
-            tags = (row[:size] for row, size in zip(padded, sizes, strict=True))
-        lines, first_span = self._lines(tokens, sizes)
-        rows = map(partial(_Rows, self.spans, self.confidences, self.names), first_span, first_span[1:])
-        return list(map(Tree, tokens, rows, tags, lines))
+        lines, first_span = self._lines(tokens, list(map(len, tokens)))
+        brackets = self.spans, self.confidences, self.names
+        return Forest(list(tokens), lines, first_span, brackets, self.tags, self.tag_names)
 
     def _lines(self, tokens: list[list[str]], sizes: list[int]) -> tuple[list[str], list[int]]:
         """What `str` would make of each Tree, written all at once; and where each tree's rows begin."""
@@ -79,35 +73,6 @@ def _spelled(names: tuple[str, ...]) -> tuple[str, int]:
     """The names' atoms, a line each, and the most bytes that one takes."""
     atoms = list(map(atom, names))
     return "\n".join(atoms), max(len(each.encode()) for each in atoms)
-
-
-@lru_cache(maxsize=16)
-def _as_array(names: tuple[str, ...]) -> NDArray[np.object_]:
-    return np.array(names, object)
-
-
-@dataclass(slots=True)
-class _Rows:
-    """One tree's part of a Table, as the fields of Spans."""
-
-    spans: NDArray[np.int32]
-    confidences: NDArray[np.float64] | None
-    names: Sequence[str] | None
-    first: int
-    last: int
-
-    def __copy__(self) -> "_Rows":
-        """The same rows, with no hold on the rest of the table."""
-        own = slice(self.first, self.last)
-        confidences = None if self.confidences is None else self.confidences[own].copy()
-        return _Rows(self.spans[own].copy(), confidences, self.names, 0, self.last - self.first)
-
-    def __iter__(self) -> Iterator[tuple[Any, ...]]:
-        own = slice(self.first, self.last)
-        _, starts, ends, labels = self.spans[own].T.tolist()
-        confidences = repeat(None) if self.confidences is None else self.confidences[own].tolist()
-        names = repeat(None) if self.names is None else map(self.names.__getitem__, labels)
-        return zip(starts, ends, confidences, names, strict=False)
 
 
 @kernel

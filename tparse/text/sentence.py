@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import compress, count
 from numbers import Number
 from typing import TYPE_CHECKING, Any, SupportsIndex
@@ -57,8 +58,8 @@ class Sentence:
     """The range of each currency sign or # together with its word, as in "$ 5" and "20 €"."""
     _offsets: list[tuple[int, int]] | None = field(default=None, init=False, repr=False, compare=False)
     _partners: dict[int, int] | None = field(default=None, init=False, repr=False, compare=False)
-    _waiting: _Cut | list[str] | None = field(default=None, init=False, repr=False, compare=False)
-    """Its tokens, or how to cut them, for as long as they have not been looked at."""
+    _waiting: _Cut | None = field(default=None, init=False, repr=False, compare=False)
+    """How to cut the tokens, for as long as that is not done."""
 
     if not TYPE_CHECKING:  # or a checker would take any name for an attribute
 
@@ -70,9 +71,8 @@ class Sentence:
     def _work_out(self) -> None:
         """On a copy, so that another thread never sees a list half made."""
         if (waiting := self._waiting) is not None:
-            tokens = waiting if isinstance(waiting, list) else waiting(self.text)
-            whole = Sentence(self.text, tokens)
-            self.tokens, self.forms, self.words = tokens, whole.forms, whole.words
+            whole = Sentence(self.text, waiting(self.text))
+            self.tokens, self.forms, self.words = whole.tokens, whole.forms, whole.words
             self.amounts, self._waiting = whole.amounts, None
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
@@ -113,18 +113,18 @@ class Sentence:
     def from_text(
         cls,
         text: str,
-        cut: _Cut | list[str],
+        cut: _Cut,
         start: int,
         source: str,
         line: int,
         language: Language = ENGLISH,
     ) -> "Sentence":
-        """The sentence whose tokens are `cut(text)`, or `cut` itself; or a refusal if it is past a limit."""
+        """The sentence whose tokens are `cut(text)`, or a refusal if it is past a limit."""
         if len(text) <= SHORT_TEXT and language is ENGLISH:  # others need libraries that a worker may lack
             return _deferred(text, cut, start, source, line, None)
         if len(text) > MAX_SENTENCE_CHARACTERS:
             excess = f"more than {MAX_SENTENCE_CHARACTERS:,} characters"
-        elif len(tokens := cut if isinstance(cut, list) else cut(text)) > MAX_TOKENS:
+        elif len(tokens := cut(text)) > MAX_TOKENS:
             excess = f"more than {MAX_TOKENS:,} tokens"
         elif len(text) > MAX_TOKEN_CHARACTERS and max(map(len, tokens), default=0) > MAX_TOKEN_CHARACTERS:
             excess = f"a token of more than {MAX_TOKEN_CHARACTERS:,} characters"
@@ -145,12 +145,14 @@ class Sentence:
 
         An item is a string, a number, or an object whose `text` is a string, such as a spaCy token.
         """
-        if isinstance(tokens, str | bytes):
+        if isinstance(tokens, (str, bytes)):
             raise TparseError(f"a sentence must be a list of tokens, not the string {tokens[:40]!r}")
         if not isinstance(tokens, list) and (isinstance(tokens, Mapping | Set) or not _iterates(tokens)):
             raise TparseError(f"{source}:{line}: a sentence must be a list of tokens, not {_kind(tokens)}")
         items = [token if type(token) is str else _spelled(token, f"{source}:{line}") for token in tokens]
-        return cls.from_text(" ".join(items), items, 0, source, line, get_language(language))
+        text = " ".join(items)
+        cut = _at_spaces if text.count(" ") == len(items) - 1 else partial(_as_given, items)
+        return cls.from_text(text, cut, 0, source, line, get_language(language))
 
     def relocate(self, text: str, offsets: list[tuple[int, int]]) -> None:
         """Take text and tokens from another spelling of the sentence, such as its markup. Forms stay."""
@@ -193,7 +195,7 @@ class Sentence:
 
 
 def _deferred(
-    text: str, waiting: _Cut | list[str], start: int, source: str, line: int, document: str | int | None
+    text: str, waiting: _Cut, start: int, source: str, line: int, document: str | int | None
 ) -> Sentence:
     sentence = object.__new__(Sentence)
     sentence.text, sentence._waiting, sentence.language = text, waiting, ENGLISH
@@ -201,6 +203,14 @@ def _deferred(
     sentence.document = document
     sentence.refusal = sentence._offsets = sentence._partners = None
     return sentence
+
+
+def _at_spaces(text: str) -> list[str]:
+    return text.split(" ")
+
+
+def _as_given(tokens: list[str], _: str) -> list[str]:
+    return tokens
 
 
 def _iterates(value: object) -> bool:

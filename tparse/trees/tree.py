@@ -123,10 +123,6 @@ class Tree:
     def __reduce__(self) -> tuple[type["Tree"], tuple[Any, ...]]:
         return Tree, (self.tokens, list(self.rows), self.tags, self._line)
 
-    def as_held(self) -> tuple[type["Tree"], tuple[Any, ...]]:
-        """A quicker `__reduce__` for all the trees of a batch together, whose rows are views of one table."""
-        return Tree, (self.tokens, self.rows, self.tags, self._line)
-
     def _rooted(self) -> list[Sequence[Any]]:
         """The rows, under a bracket around all the tokens. Only a lone tagged token can do without."""
         rows, size = list(self.rows), len(self.tokens)
