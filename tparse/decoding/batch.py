@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from tparse.chart.jit import kernel
 from tparse.decoding.constraints import constrain
+from tparse.decoding.marks import Marks
 from tparse.decoding.options import Options
 from tparse.scoring import Charts, Inventory, SpanScorer, inventory_of
 from tparse.text import Sentence
@@ -29,6 +30,7 @@ class Batch:
         self.scores, self.constraints = constrain(
             charts.scores, sentences, options.fix, options.forbid, options.style == "penn"
         )
+        self.marks = Marks.of(sentences)
         self._chosen = np.full(self.scores.shape, _UNKNOWN, np.int16) if options.k_best else None
 
     def choose_chains(self, cells: Cells) -> tuple[NDArray[np.int64], NDArray[np.float32]]:

@@ -17,7 +17,7 @@ from evalb.tree import NO_LABEL
 from tparse.chart.jit import kernel, subroutine
 from tparse.decoding.batch import Batch, Cells
 from tparse.decoding.confidence import confidences
-from tparse.decoding.marks import BRACKET, SIGN, Marks
+from tparse.decoding.marks import BRACKET, SIGN
 from tparse.decoding.table import END, LABEL, START, TREE, Table
 from tparse.text import MAX_TOKENS
 
@@ -37,9 +37,9 @@ def best(batch: Batch, trees: NDArray[np.int32]) -> Table:
     return table.where(shares >= least) if (least := batch.options.min_confidence) else table
 
 
-def alternatives(batch: Batch, b: int, trees: NDArray[np.int32]) -> Table:
-    """Several trees of sentence b."""
-    return _table(batch, np.full(len(trees), b), trees, batch.recall_chains)[0]
+def alternatives(batch: Batch, owners: NDArray[np.int64], trees: NDArray[np.int32]) -> Table:
+    """Other trees, of the sentences `owners`."""
+    return _table(batch, owners, trees, batch.recall_chains)[0]
 
 
 def _table(
@@ -50,8 +50,8 @@ def _table(
 ) -> tuple[Table, Cells]:
     """A tree for each of the sentences `owners`, and each bracket's words."""
     sentences = [batch.sentences[b] for b in owners.tolist()]
-    marks = Marks.of(sentences)
-    most = len(marks.roles)
+    marks = batch.marks
+    most = np.diff(marks.first_token)[owners].sum()
     spans, words = np.zeros((most, 4), np.int32), np.empty((most, 3), np.int64)
     is_phrase, workspace = np.zeros(most, np.bool_), np.empty((3, most + 1), np.int64)
     trees = np.ascontiguousarray(trees)
@@ -92,17 +92,17 @@ def _attach(
     first = 0
     for t in range(len(trees)):
         tree, b = trees[t], owners[t]
-        tokens, n = first_token[t + 1] - first_token[t], first_word[t + 1] - first_word[t]
+        tokens, n = first_token[b + 1] - first_token[b], first_word[b + 1] - first_word[b]
         if tokens < 2:
             continue
         seen = 0
         for at in range(tokens + 1):
             before[at], cut[at], opens[at] = seen, 0, 0
-            if seen < n and words[first_word[t] + seen] == at:
+            if seen < n and words[first_word[b] + seen] == at:
                 seen += 1
 
         for k in range(tokens):
-            role, partner = roles[first_token[t] + k], partners[first_token[t] + k]
+            role, partner = roles[first_token[b] + k], partners[first_token[b] + k]
             if role >= BRACKET and partner < 0:
                 opens[k] = 1
             elif role >= BRACKET:

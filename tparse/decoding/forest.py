@@ -38,6 +38,9 @@ class Forest:
             tokens, _Rows(*self.brackets, self.first_span[k], self.first_span[k + 1]), tags, self.lines[k]
         )
 
+    def __iter__(self) -> Iterator[Tree]:
+        return map(self.tree, range(len(self.tokens)))
+
     def __getstate__(self) -> dict[str, Any]:
         tokens = [each if isinstance(each, bytes) else marshal.dumps(each) for each in self.tokens]
         return vars(self) | {"tokens": tokens}
@@ -57,12 +60,6 @@ class _Rows:
     names: Sequence[str] | None
     first: int
     last: int
-
-    def __copy__(self) -> "_Rows":
-        """The same rows, with no hold on the rest of the table."""
-        own = slice(self.first, self.last)
-        confidences = None if self.confidences is None else self.confidences[own].copy()
-        return _Rows(self.spans[own].copy(), confidences, self.names, 0, self.last - self.first)
 
     def __iter__(self) -> Iterator[tuple[Any, ...]]:
         own = slice(self.first, self.last)

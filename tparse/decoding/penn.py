@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from tparse.chart.jit import kernel, subroutine
 from tparse.decoding.batch import Batch, Cells
 from tparse.decoding.confidence import calibrated, span_marginals
-from tparse.decoding.marks import BRACKET, COMMA, DASH, SIGN, Marks
+from tparse.decoding.marks import BRACKET, COMMA, DASH, SIGN
 from tparse.decoding.pinning import pin
 from tparse.decoding.table import END, LABEL, START, TREE, Table
 from tparse.scoring import Inventory
@@ -57,9 +57,8 @@ def best(batch: Batch, trees: NDArray[np.int32]) -> Table:
     return table.where(needed | (shares >= least)) if (least := batch.options.min_confidence) else table
 
 
-def alternatives(batch: Batch, b: int, trees: NDArray[np.int32]) -> Table:
-    """Several trees of sentence b. Some may come out the same."""
-    owners = np.full(len(trees), b)
+def alternatives(batch: Batch, owners: NDArray[np.int64], trees: NDArray[np.int32]) -> Table:
+    """Other trees, of the sentences `owners`. Some may come out the same."""
     cells = _cells(batch, owners, trees)
     return _table(batch, owners, cells, batch.recall_chains(cells))[0]
 
@@ -89,12 +88,12 @@ def _table(
     """A tree for each of the sentences `owners`; each bracket's cell; and whether it has to stay."""
     assert batch.inventory is not None
     labels, sentences = _labels(batch.inventory), [batch.sentences[b] for b in owners.tolist()]
-    marks = Marks.of(sentences)
+    marks = batch.marks
     most = np.count_nonzero(chosen) * (labels.chains.shape[1] - 1) + len(owners)
     spans, sources, needed = np.empty((most, 4), np.int32), np.empty(most, np.int64), np.zeros(most, np.bool_)
     edges = np.empty((3, len(marks.words) + 1), np.int64)
     naming = labels.chains, labels.encloses, labels.apposing
-    first = _flatten(*marks, cells, chosen, *naming, edges, spans, sources, needed)
+    first = _flatten(*marks, owners, cells, chosen, *naming, edges, spans, sources, needed)
     spans, sources, needed = spans[first:], sources[first:], needed[first:]
     if batch.options.fix:
         spans, originals, needed = pin(sentences, spans, batch.constraints.fixed[owners])
@@ -129,6 +128,7 @@ def _flatten(
     all_words: NDArray[np.int64],
     all_roles: NDArray[np.uint8],
     all_partners: NDArray[np.int64],
+    owners: NDArray[np.int64],
     cells: Cells,
     chosen: NDArray[np.int64],
     chains: NDArray[np.int64],
@@ -145,10 +145,11 @@ def _flatten(
     # tails[j] is where the latest node that ends at word j begins, or 0 if it is no phrase.
     starts, ends, tails = edges[0], edges[1], edges[2]
     row, cell = len(spans), len(chosen)
-    for t in range(len(first_token) - 2, -1, -1):
-        words = all_words[first_word[t] : first_word[t + 1]]
-        roles = all_roles[first_token[t] : first_token[t + 1]]
-        partners = all_partners[first_token[t] : first_token[t + 1]]
+    for t in range(len(owners) - 1, -1, -1):
+        b = owners[t]
+        words = all_words[first_word[b] : first_word[b + 1]]
+        roles = all_roles[first_token[b] : first_token[b + 1]]
+        partners = all_partners[first_token[b] : first_token[b + 1]]
         n, tokens = len(words), len(roles)
         ends[0], starts[n] = 0, tokens
         for i in range(n):

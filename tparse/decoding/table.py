@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +36,13 @@ class Table:
         """The table with only some brackets."""
         confidences = None if self.confidences is None else self.confidences[kept]
         return replace(self, spans=self.spans[kept], confidences=confidences)
+
+    def keys(self) -> list[bytes]:
+        """Two trees of one sentence have the same key if they have the same brackets."""
+        rows = self.spans[:, START:].astype(np.int16)
+        data = rows.tobytes()
+        edges = self.spans[:, TREE].searchsorted(np.arange(len(self.sentences) + 1)) * 3 * rows.itemsize
+        return [data[start:end] for start, end in pairwise(edges.tolist())]
 
     def trees(self) -> Forest:
         tokens = [sentence.tokens for sentence in self.sentences]

@@ -26,8 +26,8 @@ class Reasons:
     def __init__(self, scorer: SpanScorer, sentence: Sentence, style: str) -> None:
         options = Parser(scorer).check(style=style, labels=True)
         [(_, charts)] = start_scoring(scorer, [sentence], None, labels=True)
-        tree = decode([sentence], charts, scorer, options)[0].tree(0)
-        binary = decode([sentence], charts, scorer, Options(confidence=False))[0].tree(0)
+        [tree], _ = decode([sentence], charts, scorer, options)
+        [binary], _ = decode([sentence], charts, scorer, Options(confidence=False))
         self.parse = Parse(0, sentence, tree)
         self.nodes = {sentence.words_in(span.start, span.end) for span in binary.spans}
         """What the parser chose: the binary tree, which Penn style then flattens."""

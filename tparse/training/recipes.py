@@ -13,7 +13,7 @@ from tparse.models.hardware import pick_device
 from tparse.models.naming import Naming
 from tparse.models.small.network import Size, SmallNetwork
 from tparse.text import Sentence
-from tparse.training.augment.favouring import favouring_phrases
+from tparse.training.augment.favouring import favoured_lessons
 from tparse.training.augment.rewriting import rewrites
 from tparse.training.augment.roughening import roughened, run_ons
 from tparse.training.augment.splicing import Names, Taught
@@ -102,11 +102,11 @@ def train_small(
     It draws Penn-style trees if the teacher does; but a model that is adapted keeps its own names for things.
     """
     sentences, source = sentences[: recipe.sentences], ModelFolder.open(teacher)
-    taught, names = _favoured(sentences, teacher, recipe.favour, work), _names(source)
+    taught, names = favoured_lessons(sentences, teacher, recipe.favour, work), Names.of_model(source)
     if start and recipe.own_weight:
         own = ModelTeacher(start, work.within("own"))(sentences)
         adapted = ModelFolder.open(start)
-        alike = _names(adapted) == names
+        alike = Names.of_model(adapted) == names
         source = adapted
         taught = [
             (
@@ -115,7 +115,7 @@ def train_small(
             )
             for (sentence, lesson), kept in zip(taught, own, strict=True)
         ]
-    sentences, lessons = _varied(taught, _names(source), recipe)
+    sentences, lessons = _varied(taught, Names.of_model(source), recipe)
 
     torch.manual_seed(recipe.schedule.seed)
     network = _loaded(start) if start else slimmed(recipe.size, sentences[:_SAMPLES])
@@ -136,11 +136,11 @@ def train_narrow(
 ) -> None:
     """Write a narrower, and so quicker, copy of the small model `wide`, which learnt from `teacher`."""
     source, network = ModelFolder.open(wide), _loaded(wide)
-    taught = 2 * _favoured(sentences[: recipe.sentences], teacher, recipe.favour, work)
+    taught = 2 * favoured_lessons(sentences[: recipe.sentences], teacher, recipe.favour, work)
     more = taught_by(ModelTeacher(wide, work.within("own")), sentences[recipe.sentences :][: recipe.more])
     # A student's scores are soft already.
     taught += [(sentence, own._replace(scores=own.scores / SOFTENING)) for sentence, own in more]
-    sentences, lessons = _varied(taught, _names(source), recipe)
+    sentences, lessons = _varied(taught, Names.of_model(source), recipe)
 
     torch.manual_seed(recipe.schedule.seed)
     network.name_as(_naming(source, recipe))
@@ -150,13 +150,6 @@ def train_narrow(
     distil(pupil, sentences, lessons, recipe.schedule, recipe.loss, work.folder / "narrow.safetensors")
     steps = steps_after([wide], "narrowing", **asdict(recipe), examples=len(sentences))
     export(pupil.finished(), output, sentences[:_SAMPLES], _settings(source, recipe) | {"steps": steps})
-
-
-def _favoured(sentences: Sequence[Sentence], teacher: str, favour: float, work: Workspace) -> list[Taught]:
-    taught = taught_by(ModelTeacher(teacher, work.within("lessons")), sentences)
-    if (names := _names(ModelFolder.open(teacher))).tags:
-        return [(pair[0], favouring_phrases(*pair, names, favour)) for pair in taught]
-    return taught
 
 
 def _varied(
@@ -188,8 +181,3 @@ def _settings(source: ModelFolder, recipe: SmallRecipe) -> dict[str, Any]:
         "language": source.language,
         "labels": source.labels,
     }
-
-
-def _names(folder: ModelFolder) -> Names:
-    naming = Naming.of(folder)
-    return Names.of(naming) if naming else Names(folder.labels)

@@ -1,27 +1,11 @@
 import random
 
 from tparse.models.pieces import Pieces
-from tparse.text import Sentence
+from tparse.text import split
 from tparse.training.transfer.estranging import Splintered, without_commas
 from tparse.training.transfer.multilingual import XLM_ROBERTA
 
-SENTENCE = Sentence.from_tokens(
-    [
-        "When",
-        "winter",
-        "came",
-        ",",
-        "the",
-        "travellers",
-        "counted",
-        "1,200",
-        "sheep",
-        ",",
-        "and",
-        "slept",
-        ".",
-    ]
-)
+[SENTENCE] = split("When winter came, the travellers counted 1,200 sheep, and slept.")
 
 
 def test_commas_go_and_words_stay():

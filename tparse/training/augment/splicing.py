@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tparse.models.folder import ModelFolder
 from tparse.models.naming import Naming
 from tparse.text import Sentence
 from tparse.training.teachers.lessons import Lesson
@@ -22,6 +23,11 @@ class Names(NamedTuple):
     @classmethod
     def of(cls, naming: Naming) -> "Names":
         return cls(list(map(" ".join, naming.inventory.chains)), naming.inventory.tags)
+
+    @classmethod
+    def of_model(cls, folder: ModelFolder) -> "Names":
+        naming = Naming.of(folder)
+        return cls.of(naming) if naming else cls(folder.labels)
 
     def label(self, name: str) -> int:
         return self.labels.index(name) if name in self.labels else 0

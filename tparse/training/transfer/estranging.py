@@ -11,8 +11,10 @@ from tparse.text import Sentence
 
 def without_commas(sentence: Sentence) -> Sentence:
     """It has the same words, and so the same lesson."""
+    if "," not in sentence.forms:
+        return sentence
     bare = Sentence.from_tokens([form for form in sentence.forms if form != ","])
-    return bare if "," in sentence.forms and len(bare.words) == len(sentence.words) else sentence
+    return bare if len(bare.words) == len(sentence.words) else sentence
 
 
 class Splintered(Pieces):

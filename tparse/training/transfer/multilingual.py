@@ -17,12 +17,11 @@ from tparse.models.large.committee import LargeNetwork
 from tparse.models.naming import Naming
 from tparse.scoring import LABELS
 from tparse.text import Sentence
-from tparse.training.augment.favouring import favouring_phrases
-from tparse.training.augment.splicing import Names
-from tparse.training.loop import Schedule
-from tparse.training.student.distillation import distil
+from tparse.training.augment.favouring import favoured_lessons
+from tparse.training.loop import Schedule, fit
+from tparse.training.student.distillation import batch_loss, batched
 from tparse.training.teachers.features import Features
-from tparse.training.teachers.lessons import Lesson, ModelTeacher
+from tparse.training.teachers.lessons import Lesson
 from tparse.training.transfer.estranging import Splintered, without_commas
 from tparse.training.transfer.heads import Heads
 from tparse.training.workspace import Workspace
@@ -62,11 +61,8 @@ def train_multilingual(
     sentences, folder = sentences[: recipe.sentences], ModelFolder.open(teacher)
     naming = Naming.of(folder)
     coarse = np.array(list(map(NAMES.index, naming.inventory.coarse if naming else folder.labels)), np.uint8)
-    lessons = ModelTeacher(teacher, work.within("lessons"))(sentences)
-    if naming:
-        favoured = partial(favouring_phrases, names=Names.of(naming), bonus=recipe.favour)
-        lessons = list(map(favoured, sentences, lessons))
-    lessons = [Lesson(scores, coarse[np.triu(labels, 1)]) for scores, labels in lessons]  # with no tags
+    taught = favoured_lessons(sentences, teacher, recipe.favour, work)
+    lessons = [Lesson(scores, coarse[np.triu(labels, 1)]) for _, (scores, labels) in taught]  # with no tags
     torch.manual_seed(seed)
     network = LargeNetwork(recipe.base, recipe.members, None, NAMES, recipe.dropout)
     network.ready(pick_device(work.device))
@@ -74,7 +70,10 @@ def train_multilingual(
     network.encoder.pieces = Splintered(network.encoder.pieces.tokenizer, recipe.splintered, rng)
     sentences = [without_commas(each) if rng.random() < recipe.commaless else each for each in sentences]
     features.of(sentences)
+    heads = Heads(features, network.members[0])
+    batches = batched(heads, sentences, lessons, recipe.schedule.batch_tokens)
     for k, member in enumerate(network.members):
-        distil(Heads(features, member), sentences, lessons, replace(recipe.schedule, seed=seed + k))
+        heads.member, schedule = member, replace(recipe.schedule, seed=seed + k)
+        fit(heads, batches, partial(batch_loss, heads), schedule, "Training the parser")
     steps = steps_after([teacher], "transfer", **asdict(recipe), examples=len(sentences))
     network.save(output, {"language": ANY, "calibration": recipe.calibration, "steps": steps})
