@@ -148,9 +148,12 @@ for parse in tparse.load().parse_tokens(itertools.repeat(["Dogs", "bark"])):
 def test_workers_keep_to_the_cores_and_the_memory_allowed(monkeypatch, tmp_path, device):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(100), raising=False)
     monkeypatch.setattr("tparse.cores._MEMBERSHIP", tmp_path / "none")
+    monkeypatch.setattr(workers, "usable_memory", lambda: 2**40)
     for threads in range(1, 100):
         shares = workers.shares(Loading("default", device, threads, None, ""))
         assert sum(shares) == (0 if threads < 6 else min(threads, 32))
         assert len(shares) <= 8 and max(shares, default=0) - min(shares, default=0) <= 1
-    monkeypatch.setattr(workers, "usable_memory", lambda: 2**30)
-    assert workers.shares(Loading("default", device, None, None, "")) == []
+    for name, value in (("usable_memory", 2**30), ("parent_process", "a pool")):
+        with monkeypatch.context() as patch:
+            patch.setattr(workers, name, lambda value=value: value)
+            assert workers.shares(Loading("default", device, None, None, "")) == []

@@ -21,9 +21,10 @@ def usable_cores(most: int | None = None) -> int:
 
 
 def usable_memory() -> float:
-    """The bytes that the process's container allows, which may be infinite."""
+    """The machine's bytes, if it tells them, or fewer if the process's container says so."""
+    whole = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") if hasattr(os, "sysconf") else math.inf
     limits = _settings("memory", ("memory.limit_in_bytes",), ("memory.max",))
-    return min((limit for [limit] in limits), default=math.inf)
+    return min([whole, *(limit for [limit] in limits)])
 
 
 def _quotas() -> Iterator[int]:

@@ -22,7 +22,7 @@ T = TypeVar("T")
 Blocks = Iterable[Sequence[Sentence]]
 """An empty one marks a pause in the input: all that came before it is given before any more is read."""
 
-_LONG_JOB = 8_000
+_LONG_JOB = 16_000
 """Workers are started after so many sentences."""
 
 

@@ -1,7 +1,7 @@
 """Worker processes for one long job, since one process's GIL cannot keep a large machine busy.
 
-They are plain subprocesses. Those of `multiprocessing` would run the caller's script again, cannot be started
-by its own workers, and outlive a parent that is killed. These stop when their standard input closes.
+They are plain subprocesses. Those of `multiprocessing` would run the caller's script again, and outlive a
+parent that is killed. These stop when their standard input closes.
 """
 
 import os
@@ -12,6 +12,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from itertools import chain, cycle
+from multiprocessing import parent_process
 from typing import Any, NoReturn
 
 from tparse.cores import usable_cores, usable_memory
@@ -25,18 +26,18 @@ _PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from tparse.workers import s
 _FEWEST_WORKERS = 3  # of two cores each: one process's threads can fill fewer
 _MOST_CORES = 32  # one reader cannot feed more
 _MOST_WORKERS = {"cpu": 8, "cuda": 4}
-_BYTES_EACH = {"cpu": 5e8, "cuda": 4e9}  # of a container's memory, with room to spare
+_BYTES_EACH = {"cpu": 5e8, "cuda": 4e9}  # of the usable memory, with room to spare
 
 
 def shares(loading: Loading) -> list[int]:
-    """Each worker's threads. There are no workers on a small machine, or where Python cannot be started."""
+    """Each worker's threads. A small machine has no workers, nor has a process of the caller's own pool."""
+    if parent_process() or getattr(sys, "frozen", False) or not sys.executable:
+        return []
     cores = min(usable_cores(loading.threads), _MOST_CORES)
     count = int(
         min(cores // 2, _MOST_WORKERS[loading.device], usable_memory() / _BYTES_EACH[loading.device] - 1)
     )
-    if count < _FEWEST_WORKERS or getattr(sys, "frozen", False) or not sys.executable:
-        return []
-    return [(cores + k) // count for k in range(count)]
+    return [(cores + k) // count for k in range(count)] if count >= _FEWEST_WORKERS else []
 
 
 class Crew:

@@ -1,3 +1,4 @@
+import psutil
 import pytest
 
 from tparse import cores
@@ -18,7 +19,7 @@ def container(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("membership", "files", "expected"),
     [
-        ("0::/", {"memory.max": "max"}, float("inf")),
+        ("0::/", {"memory.max": "max"}, psutil.virtual_memory().total),
         ("0::/pod/job", {"pod/memory.max": "4096", "pod/job/memory.max": "8192"}, 4096),
         ("2:memory:/\n1:cpu:/", {"memory/memory.limit_in_bytes": "8192"}, 8192),
     ],
