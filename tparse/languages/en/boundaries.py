@@ -51,7 +51,8 @@ _CASED_STARTERS = _UNCASED_STARTERS | LISTS["links"]
 def sentence_end(text: str, begin: int, at: int, wrapped: bool) -> int | None:
     """See `Language.sentence_end`."""
     if _PLAIN_STOP(text, at) and (space := text.rfind(" ", begin, at)) >= 0:  # most ends; for speed only
-        if (word := text[space + 1 : at]).isalpha() and not abbreviation(word):
+        word = text[space + 1 : at]
+        if word.isalpha() and not abbreviation(word):
             return at + 1
     stop = _STOP.match(text, at)
     return stop.end() if stop and _ends_sentence(stop, begin, wrapped) else None
