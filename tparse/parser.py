@@ -19,6 +19,7 @@ from tparse.scoring import SpanScorer, inventory_of
 from tparse.text import Sentence, split
 from tparse.text.blocks import BLOCK_TOKENS, in_blocks
 from tparse.text.screening import screened
+from tparse.text.sentence import Block
 from tparse.trees import Parse
 
 T = TypeVar("T")
@@ -108,7 +109,7 @@ class Parser:
     ) -> Iterator[Parse]:
         """Parse lists of tokens lazily, keeping the tokens as they are."""
         numbered, read_as = enumerate(_each(sentences, "lists of tokens"), 1), self._language(language)
-        made = (Sentence.from_tokens(tokens, line=line, language=read_as) for line, tokens in numbered)
+        made = (Sentence.from_tokens(tokens, "<tokens>", line, read_as) for line, tokens in numbered)
         return self.parse_sentences(self._screened(made, language), **options)
 
     def _language(self, asked: Language | str | None) -> Language:
@@ -139,7 +140,9 @@ class Parser:
         """`parse_block` for each block, which is parsed while the one before is used."""
         if not isinstance(first_id, Integral):
             raise TparseError(f"first_id must be a whole number, not {first_id!r}")
-        lists = (list(map(_checked_sentence, _each(block, "sentences"))) for block in _each(blocks, "blocks"))
+        lists = (
+            Block(map(_checked_sentence, _each(block, "sentences"))) for block in _each(blocks, "blocks")
+        )
         return (list(parses) for parses in self._pipeline(lists, int(first_id), self.check(**options)))
 
     def _pipeline(

@@ -26,15 +26,32 @@ _LONG_JOB = 16_000
 """Workers are started after so many sentences."""
 
 
-class _Block(NamedTuple):
+class _Numbered(NamedTuple):
     first_id: int
     sentences: Sequence[Sentence]
 
 
 _Batch = tuple[list[int], Forest, Sequence[list[Alternative] | None]]
 """Some sentences' places in their block, their trees and their alternatives."""
-_Drawn = list[_Batch]
-_Finish = Callable[[_Block, _Drawn], T]
+
+
+class _Drawn(NamedTuple):
+    """A block's trees."""
+
+    batches: list[_Batch]
+    batch_of: list[int]
+    row_of: list[int]
+
+    @classmethod
+    def of(cls, batches: list[_Batch], size: int) -> "_Drawn":
+        batch_of, row_of = [0] * size, [0] * size
+        for b, (places, _, _) in enumerate(batches):
+            for row, k in enumerate(places):
+                batch_of[k], row_of[k] = b, row
+        return cls(batches, batch_of, row_of)
+
+
+_Finish = Callable[[_Numbered, _Drawn], T]
 
 
 def parsed(
@@ -57,37 +74,34 @@ def rendered(
     return ((len(block.sentences), text) for block, text in results)
 
 
-def _as_drawn(_: _Block, drawn: _Drawn) -> _Drawn:
+def _as_drawn(_: _Numbered, drawn: _Drawn) -> _Drawn:
     return drawn
 
 
-def _parses(block: _Block, drawn: _Drawn) -> Iterator[Parse]:
-    batch_of, row_of = [0] * len(block.sentences), [0] * len(block.sentences)
-    for b, (places, _, _) in enumerate(drawn):
-        for row, k in enumerate(places):
-            batch_of[k], row_of[k] = b, row
+def _parses(block: _Numbered, drawn: _Drawn) -> Iterator[Parse]:
+    batches, batch_of, row_of = drawn
     for number, sentence, b, row in zip(count(block.first_id), block.sentences, batch_of, row_of):
-        _, forest, alternatives = drawn[b]
+        _, forest, alternatives = batches[b]
         yield Parse(number, sentence, forest.tree(row), alternatives[row])
 
 
-def _text(render: Callable[[Parse], str], block: _Block, drawn: _Drawn) -> str:
+def _text(render: Callable[[Parse], str], block: _Numbered, drawn: _Drawn) -> str:
     return "".join(map(render, _parses(block, drawn)))
 
 
-def _numbered(blocks: Blocks, first_id: int) -> Iterator[_Block]:
+def _numbered(blocks: Blocks, first_id: int) -> Iterator[_Numbered]:
     for sentences in blocks:
-        yield _Block(first_id, sentences)
+        yield _Numbered(first_id, sentences)
         first_id += len(sentences)
 
 
 def _results(
-    scorer: SpanScorer, threads: int | None, blocks: Iterable[_Block], options: Options, finish: _Finish[T]
-) -> Iterator[tuple[_Block, T]]:
+    scorer: SpanScorer, threads: int | None, blocks: Iterable[_Numbered], options: Options, finish: _Finish[T]
+) -> Iterator[tuple[_Numbered, T]]:
     """A block gives the same result here as on a worker, so it does not matter when they take over."""
     with scoring_pool(scorer, threads) as pool, ExitStack() as stack:
 
-        def started() -> Iterator[tuple[tuple[_Block, Callable[[], T]], int]]:
+        def started() -> Iterator[tuple[tuple[_Numbered, Callable[[], T]], int]]:
             seen, crew, loading = 0, None, getattr(scorer, "loading", None)
             for block in blocks:
                 if seen >= _LONG_JOB and loading and not crew:
@@ -108,7 +122,7 @@ def _results(
 
 
 def _start(
-    block: _Block, options: Options, finish: _Finish[T], scorer: SpanScorer, pool: Executor | None
+    block: _Numbered, options: Options, finish: _Finish[T], scorer: SpanScorer, pool: Executor | None
 ) -> Callable[[], T]:
     """Queue a block on this process's threads. What it returns waits for the result."""
 
@@ -116,10 +130,10 @@ def _start(
         return places, *decode([block.sentences[k] for k in places], charts, scorer, options)
 
     batches = start_work(scorer, block.sentences, pool, options.labels, draw)
-    return lambda: finish(block, list(batches))
+    return lambda: finish(block, _Drawn.of(list(batches), len(block.sentences)))
 
 
-def _work(block: _Block, options: Options, finish: _Finish[T], scorer: SpanScorer) -> T:
+def _work(block: _Numbered, options: Options, finish: _Finish[T], scorer: SpanScorer) -> T:
     return _start(block, options, finish, scorer, None)()
 
 

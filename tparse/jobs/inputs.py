@@ -13,11 +13,9 @@ from tparse.text import Sentence
 from tparse.text.blocks import BLOCK_TOKENS, in_blocks
 from tparse.text.records import BadRecord
 from tparse.text.screening import Screen, screened
+from tparse.text.sentence import Block
 
 _JUDGED_BLOCK_TOKENS = 512  # judges are so slow that full blocks would leave minutes between results
-
-Block = list[Sentence]
-"""An empty one marks a pause in the input: whatever came before it is to be output now."""
 
 
 class Inputs:
@@ -46,7 +44,7 @@ class Inputs:
     def pass_over(self, marks: Sequence[str]) -> int:
         """Drop the first blocks, for as long as they have these marks, and say how many did."""
         for count, mark in enumerate(marks):
-            block = next(filter(None, self._blocks), [])
+            block = next(filter(None, self._blocks), Block())
             if self._failed:
                 deque(self._blocks, 0)  # raises the error: what cannot be read is not known to have changed
             if _mark(block) != mark:
@@ -57,6 +55,7 @@ class Inputs:
     def blocks(self, marks: deque[str] | None = None) -> Iterator[Block]:
         """The blocks that are left. The mark of each that is not empty is appended to `marks`.
 
+        An empty block marks a pause in the input: whatever came before it is to be output now.
         One that an error cut short has an empty mark, since the mended input will give a longer one.
         """
         for block in self._blocks:
@@ -70,9 +69,9 @@ class Inputs:
         try:
             for run in bursts(sentences) if live else [sentences]:
                 yield from filter(None, in_blocks(self._screen(run), size, k_best))
-                yield []
+                yield Block()
         except Exception:
-            yield []
+            yield Block()
             raise
 
     def _sentences(self, files: Iterable[Iterable[Sentence]]) -> Iterator[Sentence]:

@@ -5,10 +5,10 @@ from functools import partial
 from typing import Any
 
 from tparse.formats import FORMATS
-from tparse.jobs.inputs import Block
 from tparse.parser import Parser
 from tparse.pipeline import rendered
 from tparse.scoring import SpanScorer
+from tparse.text.sentence import Block
 
 
 def render_here(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from tparse.errors import TparseError
-from tparse.text.sentence import SHORT_TEXT, Sentence
+from tparse.text.sentence import SHORT_TEXT, Block, Sentence
 
 BLOCK_TOKENS = 32_768
 _FIRST_BLOCK_TOKENS = 2_048
@@ -12,15 +12,13 @@ _USUAL_TOKENS = 25
 """What a sentence counts for, unless it is long. To count its tokens would be to cut them."""
 
 
-def in_blocks(
-    sentences: Iterable[Sentence], most_tokens: int, k_best: int | None
-) -> Iterator[list[Sentence]]:
+def in_blocks(sentences: Iterable[Sentence], most_tokens: int, k_best: int | None) -> Iterator[Block]:
     """Blocks that start small, for an early first result. An error comes after the sentences before it.
 
     With many alternatives to hold for each sentence, blocks are smaller.
     """
     most_tokens //= 1 + (k_best or 0) // _TREES_IN_A_FULL_BLOCK
-    block: list[Sentence] = []
+    block = Block()
     size, limit = 0, min(_FIRST_BLOCK_TOKENS, most_tokens)
     try:
         for sentence in sentences:
@@ -30,7 +28,7 @@ def in_blocks(
             size += _USUAL_TOKENS if len(sentence.text) <= SHORT_TEXT else _size_of_long(sentence)
             if size >= limit:
                 yield block
-                block, size, limit = [], 0, min(2 * limit, most_tokens)
+                block, size, limit = Block(), 0, min(2 * limit, most_tokens)
     except Exception:
         yield block
         raise

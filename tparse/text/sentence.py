@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import compress, count
 from numbers import Number
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
 
 from tparse.errors import TparseError
 from tparse.languages import ENGLISH, Language, get_language
@@ -75,11 +76,6 @@ class Sentence:
             self.tokens, self.forms, self.words = whole.tokens, whole.forms, whole.words
             self.amounts, self._waiting = whole.amounts, None
 
-    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
-        if (waiting := self._waiting) is None:
-            return object.__reduce_ex__(self, protocol)
-        return _deferred, (self.text, waiting, self.start, self.source, self.line, self.document)
-
     def __post_init__(self) -> None:
         self.forms = forms = list(map(form_of, self.tokens))
         text = self.text
@@ -145,10 +141,8 @@ class Sentence:
 
         An item is a string, a number, or an object whose `text` is a string, such as a spaCy token.
         """
-        if isinstance(tokens, (str, bytes)):
-            raise TparseError(f"a sentence must be a list of tokens, not the string {tokens[:40]!r}")
-        if not isinstance(tokens, list) and (isinstance(tokens, Mapping | Set) or not _iterates(tokens)):
-            raise TparseError(f"{source}:{line}: a sentence must be a list of tokens, not {_kind(tokens)}")
+        if type(tokens) is not list:
+            _check_tokens(tokens, f"{source}:{line}")
         items = [token if type(token) is str else _spelled(token, f"{source}:{line}") for token in tokens]
         text = " ".join(items)
         cut = _at_spaces if text.count(" ") == len(items) - 1 else partial(_as_given, items)
@@ -194,6 +188,19 @@ class Sentence:
         return min(openers, default=start), max(closers, default=end)
 
 
+class Block(list[Sentence]):
+    """Sentences that are parsed together. Those that are not yet cut are pickled so, a field at a time."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        names = "text", "_waiting", "start", "source", "line", "document"
+        columns = [list(map(attrgetter(name), self)) for name in names]
+        return _unpacked, (columns, {k: self[k] for k, waiting in enumerate(columns[1]) if waiting is None})
+
+
+def _unpacked(columns: list[list[Any]], whole: dict[int, Sentence]) -> Block:
+    return Block(map(whole.get, count(), map(_deferred, *columns)))
+
+
 def _deferred(
     text: str, waiting: _Cut, start: int, source: str, line: int, document: str | int | None
 ) -> Sentence:
@@ -213,8 +220,13 @@ def _as_given(tokens: list[str], _: str) -> list[str]:
     return tokens
 
 
-def _iterates(value: object) -> bool:
-    return hasattr(value, "__iter__") or hasattr(value, "__getitem__")
+def _check_tokens(tokens: object, place: str) -> None:
+    if isinstance(tokens, str | bytes):
+        raise TparseError(f"a sentence must be a list of tokens, not the string {tokens[:40]!r}")
+    if isinstance(tokens, Mapping | Set) or not (
+        hasattr(tokens, "__iter__") or hasattr(tokens, "__getitem__")
+    ):
+        raise TparseError(f"{place}: a sentence must be a list of tokens, not {_kind(tokens)}")
 
 
 def _kind(value: object) -> str:
