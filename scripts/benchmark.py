@@ -170,9 +170,13 @@ def rivals(corpus: Corpus, args: argparse.Namespace) -> None:
 
 
 def latency(corpus: Corpus, args: argparse.Namespace) -> None:
-    """One sentence at a time, through a loaded parser."""
-    table("call", "median of 500 (ms)")
-    row(["`parser.parse(sentence)`", f"{1000 * float(output_of('latency', corpus.file(500))):.2f}"])
+    """One sentence at a time."""
+    table("call", "runs", "median (ms)")
+    for option in ("--style binary", "--style penn"):
+        run = measure([*PARSE, *option.split(), corpus.file(1)], repeats=15)
+        row([f"`tparse parse {option}`, whole process", "15", f"{1000 * run.seconds:.0f}"])
+    loaded = float(output_of("latency", corpus.file(500)))
+    row(["`parser.parse(sentence)`, loaded", "500", f"{1000 * loaded:.2f}"])
 
 
 def interfaces(corpus: Corpus, args: argparse.Namespace) -> None:
