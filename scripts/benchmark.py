@@ -232,7 +232,8 @@ def models(corpus: Corpus, args: argparse.Namespace) -> None:
 
 def ceiling(corpus: Corpus, args: argparse.Namespace) -> None:
     """What must run on one core: all the CPU time of the loaded process that reads the input and writes the
-    trees, whose workers have a network that costs nothing. For Dask, it is the client's.
+    trees, whose workers have a network that costs nothing. For Dask, it is the client's. The least of the
+    repeats counts.
     """
     table("way", "µs a sentence", "bound, in sentences a second")
     ways = [(f"--input {mode}", "command", mode) for mode in INPUTS]
@@ -242,7 +243,8 @@ def ceiling(corpus: Corpus, args: argparse.Namespace) -> None:
     ways += [(f"--input {mode} --scheduler", "dask_client", mode) for mode in ("tokens", "lines", "text")]
     for name, program, mode in ways:
         options = name.split(",")[0].removesuffix("--scheduler").split() if name[0] == "-" else []
-        seconds = float(output_of("free", program, corpus.file(args.medium, mode), *options))
+        arguments: Command = ["free", program, corpus.file(args.medium, mode), *options]
+        seconds = min(float(output_of(*arguments)) for _ in range(args.repeats))
         row([f"`{name}`", f"{1e6 * seconds / args.medium:.1f}", f"{args.medium / seconds:,.0f}"])
 
 
@@ -321,7 +323,7 @@ def arguments() -> argparse.Namespace:
         ("--encoded-sentences", 500, "sentences for the models on a large encoder"),
         ("--judged-sentences", 30, "sentences for the judges"),
         ("--batches", 20, "batches of the judges' baseline to time"),
-        ("--repeats", 3, "runs of tparse and spaCy to take the median of"),
+        ("--repeats", 3, "runs of tparse and spaCy to take the median of, and of each ceiling"),
     ):
         parser.add_argument(name, type=type(default), default=default, help=f"{meaning} (default: {default})")
     return parser.parse_args()
