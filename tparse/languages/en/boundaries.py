@@ -23,7 +23,7 @@ _STOP = re.compile(
     """,
     re.VERBOSE,
 )
-_PLAIN_STOP = re.compile(r"\.(?: [A-Z]|\n)").match
+_PLAIN_STOP = re.compile(r'\.(?: ["“]?[A-Z]|\n)').match
 
 _OPENERS = "\"'`“‘«([{*_"
 _CLOSERS = "\"'”’»)]*_"
@@ -52,8 +52,8 @@ def sentence_end(text: str, begin: int, at: int, wrapped: bool) -> int | None:
     """See `Language.sentence_end`."""
     if _PLAIN_STOP(text, at) and (space := text.rfind(" ", begin, at)) >= 0:  # most ends; for speed only
         word = text[space + 1 : at]
-        if word.isalpha() and not abbreviation(word):
-            return at + 1
+        if word.isalnum() and (kind := abbreviation(word)) in (None, Abbreviation.LEADING):
+            return None if kind else at + 1
     stop = _STOP.match(text, at)
     return stop.end() if stop and _ends_sentence(stop, begin, wrapped) else None
 
