@@ -26,7 +26,7 @@ _LONG_JOB = 16_000
 """Workers are started after so many sentences."""
 
 
-class _Numbered(NamedTuple):
+class Numbered(NamedTuple):
     first_id: int
     sentences: Sequence[Sentence]
 
@@ -51,14 +51,14 @@ class _Drawn(NamedTuple):
         return cls(batches, batch_of, row_of)
 
 
-_Finish = Callable[[_Numbered, _Drawn], T]
+_Finish = Callable[[Numbered, _Drawn], T]
 
 
 def parsed(
     scorer: SpanScorer, threads: int | None, blocks: Blocks, first_id: int, options: Options
 ) -> Iterator[Iterator[Parse]]:
     """Each block's parses. Later blocks are being parsed while it is used."""
-    return starmap(_parses, _results(scorer, threads, _numbered(blocks, first_id), options, _as_drawn))
+    return starmap(_parses, _results(scorer, threads, numbered(blocks, first_id), options, _as_drawn))
 
 
 def rendered(
@@ -70,38 +70,39 @@ def rendered(
     render: Callable[[Parse], str],
 ) -> Iterator[tuple[int, str]]:
     """Each block's size and the text of its parses, which is written wherever they are made."""
-    results = _results(scorer, threads, _numbered(blocks, first_id), options, partial(_text, render))
+    results = _results(scorer, threads, numbered(blocks, first_id), options, partial(_text, render))
     return ((len(block.sentences), text) for block, text in results)
 
 
-def _as_drawn(_: _Numbered, drawn: _Drawn) -> _Drawn:
+def _as_drawn(_: Numbered, drawn: _Drawn) -> _Drawn:
     return drawn
 
 
-def _parses(block: _Numbered, drawn: _Drawn) -> Iterator[Parse]:
+def _parses(block: Numbered, drawn: _Drawn) -> Iterator[Parse]:
     batches, batch_of, row_of = drawn
     for number, sentence, b, row in zip(count(block.first_id), block.sentences, batch_of, row_of):
         _, forest, alternatives = batches[b]
         yield Parse(number, sentence, forest.tree(row), alternatives[row])
 
 
-def _text(render: Callable[[Parse], str], block: _Numbered, drawn: _Drawn) -> str:
+def _text(render: Callable[[Parse], str], block: Numbered, drawn: _Drawn) -> str:
     return "".join(map(render, _parses(block, drawn)))
 
 
-def _numbered(blocks: Blocks, first_id: int) -> Iterator[_Numbered]:
+def numbered(blocks: Blocks, first_id: int) -> Iterator[Numbered]:
+    """Each block with the id of its first sentence."""
     for sentences in blocks:
-        yield _Numbered(first_id, sentences)
+        yield Numbered(first_id, sentences)
         first_id += len(sentences)
 
 
 def _results(
-    scorer: SpanScorer, threads: int | None, blocks: Iterable[_Numbered], options: Options, finish: _Finish[T]
-) -> Iterator[tuple[_Numbered, T]]:
+    scorer: SpanScorer, threads: int | None, blocks: Iterable[Numbered], options: Options, finish: _Finish[T]
+) -> Iterator[tuple[Numbered, T]]:
     """A block gives the same result here as on a worker, so it does not matter when they take over."""
     with scoring_pool(scorer, threads) as pool, ExitStack() as stack:
 
-        def started() -> Iterator[tuple[tuple[_Numbered, Callable[[], T]], int]]:
+        def started() -> Iterator[tuple[tuple[Numbered, Callable[[], T]], int]]:
             seen, crew, loading = 0, None, getattr(scorer, "loading", None)
             for block in blocks:
                 if seen >= _LONG_JOB and loading and not crew:
@@ -122,7 +123,7 @@ def _results(
 
 
 def _start(
-    block: _Numbered, options: Options, finish: _Finish[T], scorer: SpanScorer, pool: Executor | None
+    block: Numbered, options: Options, finish: _Finish[T], scorer: SpanScorer, pool: Executor | None
 ) -> Callable[[], T]:
     """Queue a block on this process's threads. What it returns waits for the result."""
 
@@ -133,7 +134,7 @@ def _start(
     return lambda: finish(block, _Drawn.of(list(batches), len(block.sentences)))
 
 
-def _work(block: _Numbered, options: Options, finish: _Finish[T], scorer: SpanScorer) -> T:
+def _work(block: Numbered, options: Options, finish: _Finish[T], scorer: SpanScorer) -> T:
     return _start(block, options, finish, scorer, None)()
 
 

@@ -14,12 +14,8 @@ import numpy as np
 Loop = TypeVar("Loop", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {
-    "fastmath": {
-        "reassoc",
-        "nsz",
-        "nnan",
-        "contract",
-    },  # reorder sums, but keep infinities
+    # Sums may be reordered, which lets them vectorize, but infinities must keep their meaning.
+    "fastmath": {"reassoc", "nsz", "nnan", "contract"},
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
 }

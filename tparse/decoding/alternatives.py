@@ -13,6 +13,7 @@ from tparse.decoding.options import MAX_K_BEST, Options
 from tparse.decoding.table import Table
 from tparse.trees import Alternative
 
+BY_STYLE = {"binary": binary, "penn": penn}
 _TOKENS_AT_ONCE = 50_000  # of alternatives, which take far more room while they are made
 
 _Choice = tuple[int, int, float]
@@ -45,7 +46,7 @@ def alternatives(
 
 
 def _tables(batch: Batch, found: NDArray[np.int32], owners: list[int], ranks: list[int]) -> Iterator[Table]:
-    style = penn if batch.options.style == "penn" else binary
+    style = BY_STYLE[batch.options.style]
     step = 1 + _TOKENS_AT_ONCE // (1 + max(len(sentence.tokens) for sentence in batch.sentences))
     for at in range(0, len(owners), step):
         own = np.array(owners[at : at + step])

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tparse.chart import k_best_trees, log_partitions
-from tparse.decoding import binary, penn
-from tparse.decoding.alternatives import alternatives, binary_trees_needed
+from tparse.decoding.alternatives import BY_STYLE, alternatives, binary_trees_needed
 from tparse.decoding.batch import Batch
 from tparse.decoding.constraints import error_at
 from tparse.decoding.forest import Forest
@@ -28,7 +27,7 @@ def decode(
     if not (finite := np.isfinite(totals[:, 0])).all():
         why = _IMPOSSIBLE if options.fix or options.forbid else _BROKEN
         raise error_at(sentences[int(finite.argmin())], why)
-    trees = (penn if options.style == "penn" else binary).best(batch, found[:, 0]).trees()
+    trees = BY_STYLE[options.style].best(batch, found[:, 0]).trees()
     if not options.k_best:
         return trees, [None] * len(sentences)
     logs = totals - log_partitions(batch.scores, batch.lengths)[:, None]

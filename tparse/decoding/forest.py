@@ -17,8 +17,8 @@ from tparse.trees import Tree
 class Forest:
     """Each Tree is made when it is asked for, so that one that is not kept never troubles the collector."""
 
-    tokens: list[list[str] | bytes]
-    """A sentence's are bytes if they came from another process."""
+    tokens: Sequence[list[str] | bytes]
+    """A sentence's are bytes if they came from another process. A forest makes that trip only once."""
     lines: list[str]
     first_span: list[int]
     brackets: tuple[NDArray[np.int32], NDArray[np.float64] | None, Sequence[str] | None]
@@ -42,8 +42,7 @@ class Forest:
         return map(self.tree, range(len(self.tokens)))
 
     def __getstate__(self) -> dict[str, Any]:
-        tokens = [each if isinstance(each, bytes) else marshal.dumps(each) for each in self.tokens]
-        return vars(self) | {"tokens": tokens}
+        return vars(self) | {"tokens": list(map(marshal.dumps, self.tokens))}
 
 
 @lru_cache(maxsize=16)

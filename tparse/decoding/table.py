@@ -48,7 +48,7 @@ class Table:
         tokens = [sentence.tokens for sentence in self.sentences]
         lines, first_span = self._lines(tokens, list(map(len, tokens)))
         brackets = self.spans, self.confidences, self.names
-        return Forest(list(tokens), lines, first_span, brackets, self.tags, self.tag_names)
+        return Forest(tokens, lines, first_span, brackets, self.tags, self.tag_names)
 
     def _lines(self, tokens: list[list[str]], sizes: list[int]) -> tuple[list[str], list[int]]:
         """What `str` would make of each Tree, written all at once; and where each tree's rows begin."""

@@ -6,13 +6,13 @@ from typing import Any
 
 from tparse.formats import FORMATS
 from tparse.parser import Parser
-from tparse.pipeline import rendered
+from tparse.pipeline import Blocks, Numbered, numbered, rendered
 from tparse.scoring import SpanScorer
 from tparse.text.sentence import Block
 
 
 def render_here(
-    parser: Parser, blocks: Iterable[Block], first_id: int, form: str, options: dict[str, Any]
+    parser: Parser, blocks: Blocks, first_id: int, form: str, options: dict[str, Any]
 ) -> Iterator[tuple[int, str]]:
     """Each block's size and its text in the format `form`. Later blocks are being parsed meanwhile."""
     checked = parser.check(**options)
@@ -31,18 +31,10 @@ def render_on_cluster(
     from tparse.jobs.cluster import map_blocks
 
     work = partial(_render_block, form=form, options=options)
-    return map_blocks(address, work, _numbered(blocks, first_id), **loading)
+    paused = (block if block.sentences else None for block in numbered(blocks, first_id))
+    return map_blocks(address, work, paused, **loading)
 
 
-def _numbered(blocks: Iterable[Block], first_id: int) -> Iterator[tuple[int, Block] | None]:
-    for block in blocks:
-        yield (first_id, block) if block else None
-        first_id += len(block)
-
-
-def _render_block(
-    scorer: SpanScorer, numbered: tuple[int, Block], form: str, options: dict[str, Any]
-) -> tuple[int, str]:
-    first_id, block = numbered
-    [result] = render_here(Parser(scorer), [block], first_id, form, options)
+def _render_block(scorer: SpanScorer, block: Numbered, form: str, options: dict[str, Any]) -> tuple[int, str]:
+    [result] = render_here(Parser(scorer), [block.sentences], block.first_id, form, options)
     return result
